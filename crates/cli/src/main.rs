@@ -1,0 +1,61 @@
+//! `worldline`: flies scenarios and checks orbits from the command line.
+//!
+//! Knows no rule of the simulation, and builds without Bevy or any system library.
+
+mod astro;
+mod setup;
+mod terrain;
+
+use clap::{Parser, Subcommand};
+use setup::Setup;
+use std::process::ExitCode;
+
+/// A rocket and orbit simulator in the real solar system.
+#[derive(Parser)]
+#[command(name = "worldline", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Astro(astro::Command),
+    /// Query, import or fetch a body's heights
+    #[command(subcommand)]
+    Terrain(terrain::Command),
+}
+
+/// How a command ended when its input was good. Any error is bad input, with status 2.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Done,
+    /// A check or a plan step failed.
+    Failed,
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, setup } = Arguments::parse();
+    let result = match command {
+        Command::Astro(command) => command.run(&setup),
+        Command::Terrain(command) => command.run(&setup),
+    };
+    match result {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::from(1),
+        Err(error) if reader_left(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Whether standard output was a pipe whose reader, such as `head`, has had enough.
+fn reader_left(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
+    causes.any(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
+}

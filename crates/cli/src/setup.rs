@@ -1,0 +1,22 @@
+//! The options that every command shares: which content and which ephemeris.
+
+use std::path::PathBuf;
+use worldline_content::Content;
+use worldline_planet::System;
+
+#[derive(clap::Args)]
+pub struct Setup {
+    /// A folder of planets, parts and sites that add to or replace the built-in ones
+    #[arg(long, global = true, value_name = "DIR")]
+    content: Option<PathBuf>,
+}
+
+impl Setup {
+    pub fn content(&self) -> anyhow::Result<Content> {
+        Ok(Content::for_user(self.content.clone())?)
+    }
+
+    pub fn system(&self) -> anyhow::Result<System> {
+        Ok(System::load(&self.content()?)?)
+    }
+}

@@ -1,0 +1,10 @@
+use crate::{Outcome, Setup};
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, _setup: &Setup) -> anyhow::Result<Outcome> {
+        match self {}
+    }
+}

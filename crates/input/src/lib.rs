@@ -1,0 +1,14 @@
+//! Reading what people write: TOML files, quantities with units, and problems that name the file,
+//! the line and the cause.
+//!
+//! Knows nothing of orbits, planets or craft.
+
+mod document;
+mod files;
+mod problem;
+pub mod quantity;
+
+pub use document::Document;
+pub use files::{Files, read_text};
+pub use problem::{Problem, Problems, unknown};
+pub use toml::Spanned;

@@ -1,0 +1,59 @@
+//! One body: a star, a planet or a moon.
+
+use crate::{Air, Atmosphere, Ellipsoid, Place, Terrain};
+use worldline_orbit::rotation::Spin;
+use worldline_orbit::{BodyId, Instant, Vector};
+
+#[derive(Debug, Clone)]
+pub struct Body {
+    pub id: BodyId,
+    /// As files and commands spell it: `earth`.
+    pub name: String,
+    /// As a sentence spells it: `Earth`, `the Moon`.
+    pub title: String,
+    pub parent: Option<BodyId>,
+    /// Of the body alone, without its moons.
+    pub mu: f64,
+    pub shape: Ellipsoid,
+    /// Whether there is ground to land on.
+    pub solid: bool,
+    /// The radius of its sphere of influence; infinite for the Sun.
+    pub soi: f64,
+    /// Bounds on its distance from its parent, over the whole ephemeris.
+    pub orbit_range: (f64, f64),
+    pub spin: Spin,
+    pub oblateness: Option<Oblateness>,
+    pub atmosphere: Option<Atmosphere>,
+    pub terrain: Terrain,
+}
+
+/// The unnormalised J₂ and its reference radius.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Oblateness {
+    pub j2: f64,
+    pub radius: f64,
+}
+
+impl Body {
+    /// The top of the air, or zero where there is none.
+    pub fn air_top(&self) -> f64 {
+        self.atmosphere.as_ref().map_or(0.0, |atmosphere| atmosphere.top)
+    }
+
+    /// The air that a flying craft meets.
+    pub fn air(&self, altitude: f64) -> Air {
+        match &self.atmosphere {
+            Some(atmosphere) if altitude < atmosphere.top => atmosphere.at(altitude),
+            _ => Air::VACUUM,
+        }
+    }
+
+    /// The radius of a sphere that holds all of the body's air and ground.
+    pub fn outer_radius(&self) -> f64 {
+        self.shape.radii.max() + self.air_top().max(self.terrain.highest())
+    }
+
+    pub fn place(&self, position: Vector, instant: Instant) -> Place {
+        self.shape.place(self.spin.at(instant).inertial_from_fixed.inverse() * position)
+    }
+}
