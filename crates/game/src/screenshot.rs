@@ -1,0 +1,106 @@
+//! `--screenshot`: waits until the view has loaded, writes it and exits.
+
+use bevy::prelude::*;
+use bevy::render::render_resource::PipelineCache;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::render::{ExtractSchedule, MainWorld, RenderApp};
+use std::path::PathBuf;
+use std::time::Duration;
+use worldline_input::Problem;
+
+/// Frames in a row without a hold before the picture is taken: a new mesh asks for its pipeline a frame or two late.
+const QUIET_FRAMES: u32 = 4;
+const PATIENCE: Duration = Duration::from_secs(300);
+
+/// Whether the picture is complete. Any plugin calls [`Loading::hold`] on each frame in which its part is not.
+#[derive(Resource, Default)]
+pub struct Loading {
+    waiting_for: Option<&'static str>,
+    quiet_frames: u32,
+}
+
+impl Loading {
+    /// `what` completes "still waiting for …".
+    pub fn hold(&mut self, what: &'static str) {
+        self.waiting_for = Some(what);
+    }
+}
+
+/// Exists when the run is for one still picture, so that fades can be skipped and the clock stopped.
+#[derive(Resource, Clone)]
+pub struct Still {
+    file: PathBuf,
+}
+
+#[derive(clap::Args)]
+#[group(id = "still")]
+pub struct Options {
+    /// Wait until the view has loaded, write it and exit
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn plugin(&self) -> Result<impl Plugin + use<>, Problem> {
+        let still = self.screenshot.clone().map(Still::new).transpose()?;
+        Ok(move |app: &mut App| {
+            app.init_resource::<Loading>();
+            let Some(still) = &still else { return };
+            app.insert_resource(still.clone()).add_systems(Last, shoot_when_loaded);
+            if let Some(render) = app.get_sub_app_mut(RenderApp) {
+                render.add_systems(ExtractSchedule, hold_for_pipelines);
+            }
+        })
+    }
+}
+
+impl Still {
+    fn new(file: PathBuf) -> Result<Self, Problem> {
+        let problem = |cause| Err(Problem::in_file(file.display(), cause));
+        if !matches!(image::ImageFormat::from_path(&file), Ok(image::ImageFormat::Png | image::ImageFormat::Jpeg)) {
+            return problem("a screenshot's name must end in .png or .jpg");
+        }
+        if file.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+            return problem("no such folder");
+        }
+        Ok(Self { file })
+    }
+}
+
+fn hold_for_pipelines(pipelines: Res<PipelineCache>, mut main: ResMut<MainWorld>) {
+    if pipelines.waiting_pipelines().next().is_some() {
+        main.resource_mut::<Loading>().hold("shaders");
+    }
+}
+
+fn shoot_when_loaded(
+    mut commands: Commands,
+    mut loading: ResMut<Loading>,
+    time: Res<Time<Real>>,
+    mut exit: MessageWriter<AppExit>,
+    mut taken: Local<bool>,
+) {
+    let waiting_for = loading.waiting_for.take();
+    loading.quiet_frames = if waiting_for.is_some() { 0 } else { loading.quiet_frames + 1 };
+    if *taken {
+        return;
+    }
+    if loading.quiet_frames >= QUIET_FRAMES {
+        *taken = true;
+        commands.spawn(Screenshot::primary_window()).observe(write);
+    } else if let Some(what) = waiting_for.filter(|_| time.elapsed() > PATIENCE) {
+        eprintln!("error: no screenshot: still waiting for {what} after {} s", PATIENCE.as_secs());
+        exit.write(AppExit::error());
+    }
+}
+
+fn write(captured: On<ScreenshotCaptured>, still: Res<Still>, mut exit: MessageWriter<AppExit>) {
+    let picture = captured.image.clone().try_into_dynamic().map_err(anyhow::Error::from);
+    exit.write(match picture.and_then(|picture| Ok(picture.to_rgb8().save(&still.file)?)) {
+        Ok(()) => AppExit::Success,
+        Err(error) => {
+            eprintln!("error: {}", Problem::in_file(still.file.display(), error));
+            AppExit::from_code(2)
+        }
+    });
+}
