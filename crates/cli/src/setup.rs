@@ -9,6 +9,9 @@ pub struct Setup {
     /// A folder of planets, parts and sites that add to or replace the built-in ones
     #[arg(long, global = true, value_name = "DIR")]
     content: Option<PathBuf>,
+    /// An SPK file that overrides and extends the built-in ephemeris; may be given more than once
+    #[arg(long, global = true, value_name = "FILE.bsp")]
+    ephemeris: Vec<PathBuf>,
 }
 
 impl Setup {
@@ -17,6 +20,6 @@ impl Setup {
     }
 
     pub fn system(&self) -> anyhow::Result<System> {
-        Ok(System::load(&self.content()?)?)
+        Ok(System::load_with_ephemerides(&self.content()?, &self.ephemeris)?)
     }
 }

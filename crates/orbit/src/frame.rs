@@ -173,6 +173,13 @@ impl<F: Copy> Rotation<F, F> {
     }
 }
 
+impl Rotation<Inertial, Inertial> {
+    /// From the ecliptic of J2000 as Horizons and SPICE define it: ICRF turned about x by 84381.448″.
+    pub fn icrf_from_ecliptic() -> Self {
+        Self::by(Vector::X * (84_381.448_f64 / 3600.0).to_radians())
+    }
+}
+
 impl<Dst, Src> From<UnitQuaternion<f64>> for Rotation<Dst, Src> {
     fn from(quaternion: UnitQuaternion<f64>) -> Self {
         Self(quaternion, PhantomData)
@@ -227,6 +234,14 @@ impl State {
         let normal =
             self.position.cross(prograde).across(prograde).direction().unwrap_or_else(|| prograde.any_normal());
         [prograde, normal, prograde.cross(normal)]
+    }
+}
+
+/// Only between axes that do not turn against each other. [`Orientation`] handles those that do.
+impl Mul<State> for Rotation<Inertial, Inertial> {
+    type Output = State;
+    fn mul(self, state: State) -> State {
+        State { position: self * state.position, velocity: self * state.velocity }
     }
 }
 

@@ -5,14 +5,20 @@
 pub mod calendar;
 pub mod conic;
 pub mod earth_rotation;
+pub mod elements;
 pub mod ephemeris;
 pub mod frame;
+pub mod harmonics;
+pub mod integrator;
+pub mod interpolate;
 pub mod kepler;
+pub mod precessing;
 pub mod rotation;
 pub mod spk;
 pub mod time;
 
 pub use conic::Conic;
+pub use elements::Elements;
 pub use ephemeris::{Ephemeris, EphemerisError};
 pub use frame::{Fixed, Hull, Inertial, Orientation, Rotation, State, Vector};
 pub use time::{Duration, Instant};

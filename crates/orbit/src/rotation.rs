@@ -49,7 +49,7 @@ pub struct PeriodicTerm {
 }
 
 /// An angle in radians and its rate, from a polynomial in degrees over time in units of `unit` seconds.
-fn polynomial(coefficients: &[Finite], seconds: f64, unit: f64) -> (f64, f64) {
+pub(crate) fn polynomial(coefficients: &[Finite], seconds: f64, unit: f64) -> (f64, f64) {
     let t = seconds / unit;
     let (value, slope) =
         coefficients.iter().rev().fold((0.0, 0.0), |(value, slope), c| (value * t + c.0, slope * t + value));

@@ -1,6 +1,8 @@
 //! One body: a star, a planet or a moon.
 
-use crate::{Air, Atmosphere, Ellipsoid, Place, Terrain};
+use crate::{Air, Atmosphere, Ellipsoid, GravityField, Place, Terrain};
+use std::sync::Arc;
+use worldline_orbit::precessing::PrecessingOrbit;
 use worldline_orbit::rotation::Spin;
 use worldline_orbit::{BodyId, Instant, Vector};
 
@@ -21,8 +23,14 @@ pub struct Body {
     pub soi: f64,
     /// Bounds on its distance from its parent, over the whole ephemeris.
     pub orbit_range: (f64, f64),
+    /// Its orbit about its parent, wherever no kernel has it.
+    pub elements: Option<Arc<PrecessingOrbit>>,
+    /// For a planet of which the ephemeris has only the system's barycentre.
+    pub barycentre: Option<Barycentre>,
     pub spin: Spin,
+    /// Without it the body pulls as a point, whatever its field.
     pub oblateness: Option<Oblateness>,
+    pub field: Option<Arc<GravityField>>,
     pub atmosphere: Option<Atmosphere>,
     pub terrain: Terrain,
 }
@@ -34,7 +42,26 @@ pub struct Oblateness {
     pub radius: f64,
 }
 
+impl Oblateness {
+    /// J₂ R², which is all that the pull depends on.
+    pub fn bulge(self) -> f64 {
+        self.j2 * self.radius * self.radius
+    }
+}
+
+/// A planet and all its moons, taken as one mass.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Barycentre {
+    pub id: BodyId,
+    pub mu: f64,
+}
+
 impl Body {
+    /// What the ephemeris must place for this body: itself, and its barycentre if it has one.
+    pub(crate) fn ephemeris_ids(&self) -> impl Iterator<Item = BodyId> {
+        [self.id].into_iter().chain(self.barycentre.map(|barycentre| barycentre.id))
+    }
+
     /// The top of the air, or zero where there is none.
     pub fn air_top(&self) -> f64 {
         self.atmosphere.as_ref().map_or(0.0, |atmosphere| atmosphere.top)

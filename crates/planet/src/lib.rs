@@ -4,15 +4,21 @@
 
 pub mod air;
 mod body;
+mod elements_file;
 pub mod ellipsoid;
 mod file;
+pub mod forces;
+mod gravity_field;
+mod names;
 mod site;
 mod system;
 pub mod terrain;
 
 pub use air::{Air, Atmosphere};
-pub use body::{Body, Oblateness};
+pub use body::{Barycentre, Body, Oblateness};
 pub use ellipsoid::{Ellipsoid, Place};
+pub use forces::ForceModel;
+pub use gravity_field::GravityField;
 pub use site::{Departure, Site};
 pub use system::System;
 pub use terrain::{Ground, Terrain};
