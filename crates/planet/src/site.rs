@@ -4,7 +4,7 @@ use crate::{Place, System};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::f64::consts::FRAC_PI_2;
-use worldline_input::quantity::Angle;
+use worldline_input::quantity::{Angle, Length};
 use worldline_input::{Document, Files, Problem, Problems, Spanned};
 use worldline_orbit::BodyId;
 
@@ -32,13 +32,15 @@ struct SiteFile {
     body: Spanned<String>,
     latitude: Spanned<Angle>,
     longitude: Angle,
+    altitude: Option<Length>,
     #[serde(default)]
     departure: Departure,
 }
 
 impl Site {
     /// The sites in every TOML file directly under `data/` whose name starts with `sites`, by name.
-    pub fn load_all(files: &dyn Files, system: &System) -> Result<BTreeMap<String, Self>, Problems> {
+    /// An altitude that is not given is NaN until the terrain is attached.
+    pub(crate) fn load_all(files: &dyn Files, system: &System) -> Result<BTreeMap<String, Self>, Problems> {
         let (mut sites, mut problems) = (BTreeMap::new(), Problems::default());
         for (_, path) in files.toml_files("data").into_iter().filter(|(name, _)| name.starts_with("sites")) {
             let document = files.document(&path)?;
@@ -60,7 +62,8 @@ impl SiteFile {
         if latitude.abs() > FRAC_PI_2 {
             return Err(document.problem(&self.latitude, "a latitude lies between −90 deg and 90 deg"));
         }
-        let place = Place { latitude, longitude: self.longitude.0, altitude: 0.0 };
+        let altitude = self.altitude.map_or(f64::NAN, |altitude| altitude.0);
+        let place = Place { latitude, longitude: self.longitude.0, altitude };
         Ok(Site { title: self.title, body: body.id, place, departure: self.departure })
     }
 }
