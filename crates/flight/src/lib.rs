@@ -1,1 +1,31 @@
+//! How a craft moves: at rest, on a coast, or flying as a rigid body under thrust, air and contact.
+//!
+//! The only crate that knows rapier. Knows no plan, and nothing of when a craft changes regime.
 
+mod actuators;
+mod aim;
+pub mod boundary;
+mod coast;
+mod collider;
+pub mod contact;
+mod free;
+mod patch;
+mod rest;
+mod rigid;
+mod situation;
+pub mod surface;
+
+pub use actuators::{Controls, authority, control_load};
+pub use aim::Aim;
+pub use coast::{Coast, Ending};
+pub use collider::Collider;
+pub use free::{Burnt, fly};
+pub use rest::Rest;
+pub use rigid::Rigid;
+pub use situation::{Local, Situation};
+
+use worldline_orbit::Duration;
+
+/// One step of flight: 50 Hz.
+pub const TICK: Duration = Duration::from_nanos(20_000_000);
+pub const TICK_SECONDS: f64 = 0.02;

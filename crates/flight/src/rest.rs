@@ -1,0 +1,60 @@
+//! Resting: fixed to a body's surface.
+
+use crate::{Local, Rigid};
+use serde::{Deserialize, Serialize};
+use worldline_craft::Vehicle;
+use worldline_orbit::{BodyId, Fixed, Hull, Instant, Rotation, State, Vector};
+use worldline_planet::{Body, Place};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Rest {
+    pub center: BodyId,
+    /// Of the craft's own origin, which stays put while its centre of mass moves.
+    origin: Vector<Fixed>,
+    attitude: Rotation<Fixed, Hull>,
+    /// Held on a launch mount until thrust exceeds weight.
+    pub clamped: bool,
+}
+
+impl Rest {
+    /// How far a launch mount holds a rocket's lowest point above the ground.
+    pub const MOUNT_HEIGHT: f64 = 4.0;
+
+    /// Upright on a launch mount that stands at `pad`, belly to the east.
+    pub fn on_pad(body: &Body, pad: Place, vehicle: &Vehicle) -> Self {
+        let altitude = pad.altitude + Self::MOUNT_HEIGHT - vehicle.structure().bounds[0].0.x;
+        let origin = body.shape.position(Place { altitude, ..pad });
+        Self { center: body.id, origin, attitude: Rotation::from_x_and_z(pad.up(), pad.east()), clamped: true }
+    }
+
+    /// Just where a flying craft is.
+    pub fn settle(body: &Body, local: &Local, rigid: &Rigid, vehicle: &Vehicle) -> Self {
+        let fixed_from_inertial = local.inertial_from_fixed.inverse();
+        let origin = fixed_from_inertial * rigid.shifted(-vehicle.mass().centre).state.position;
+        Self { center: body.id, origin, attitude: fixed_from_inertial * rigid.attitude, clamped: false }
+    }
+
+    /// Moved up or down so that it stands on the ground or water that is there now.
+    pub fn regrounded(&self, body: &Body, vehicle: &Vehicle) -> Self {
+        let corners = vehicle.structure().parts().iter().flat_map(|part| part.corners());
+        let clearance = |corner| {
+            let (altitude, up) = body.shape.altitude_and_up(self.origin + self.attitude * corner);
+            altitude - body.terrain.at(up).surface()
+        };
+        let lift =
+            if self.clamped { Self::MOUNT_HEIGHT } else { 0.0 } - corners.map(clearance).fold(f64::INFINITY, f64::min);
+        Self { origin: self.origin + body.shape.altitude_and_up(self.origin).1 * lift, ..*self }
+    }
+
+    /// Of the centre of mass.
+    pub fn position(&self, vehicle: &Vehicle) -> Vector<Fixed> {
+        self.origin + self.attitude * vehicle.mass().centre
+    }
+
+    pub fn rigid_at(&self, body: &Body, vehicle: &Vehicle, instant: Instant) -> Rigid {
+        let orientation = body.spin.at(instant);
+        let attitude = orientation.inertial_from_fixed * self.attitude;
+        let state = orientation.to_inertial(State { position: self.position(vehicle), velocity: Vector::ZERO });
+        Rigid { state, attitude, spin: attitude.inverse() * orientation.angular_velocity }
+    }
+}

@@ -1,0 +1,304 @@
+//! The ascent autopilot: from the ground to a circular orbit, for any craft that can make it.
+//!
+//! A planned climb takes the rocket through the thick air, and guidance takes it from there to a
+//! level cut-off. For a high orbit, that is the periapsis of a transfer, and a second burn follows.
+
+mod guidance;
+mod plane;
+mod sketch;
+
+use crate::attitude::{Target, accelerations};
+use crate::burn::Burn;
+use crate::decision::{Outcome, Progress, out_of_propellant};
+use crate::{Action, Decision, Note, Orbit, Sense, Trigger};
+use guidance::{Insertion, Law, Leg, Planar, Problem};
+use plane::{Compass, Plane};
+use serde::{Deserialize, Serialize};
+use sketch::{Climb, Sketch, throttle_for};
+use worldline_flight::boundary::floor;
+use worldline_flight::{Controls, Situation};
+use worldline_orbit::{Instant, State, Vector};
+
+/// Guidance is solved again after this many seconds.
+const CYCLE: f64 = 1.0;
+/// So near to cut-off, in seconds, a small miss would ask for a wild turn, and the law is left alone.
+const BLIND: f64 = 6.0;
+/// Likewise for the plane, whose heading swings sharply near the top of the ground track.
+const PLANE_BLIND: f64 = 25.0;
+/// The angle of attack times the dynamic pressure is kept below this, in rad Pa.
+const BENDING_LIMIT: f64 = 1500.0;
+/// An ascent with this many m/s to spare is taken without looking for a cheaper one.
+const COMFORTABLE: f64 = 150.0;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Ascent {
+    orbit: Orbit,
+    plane: Plane,
+    insertion: Insertion,
+    stage: Stage,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Stage {
+    /// `azimuth` holds the north and east parts of the direction to lean in.
+    Climbing {
+        began: Instant,
+        climb: Climb,
+        azimuth: [f64; 2],
+        spent: f64,
+    },
+    /// `law` counts from `solved`, and `normal` is that of the plane being steered into.
+    Guided {
+        solved: Instant,
+        law: Law,
+        spent: f64,
+        normal: Vector,
+    },
+    /// Until it is time to turn for the second burn.
+    Coasting {
+        begin: Instant,
+        apoapsis: Instant,
+    },
+    Circularising(Burn),
+}
+
+fn planar(state: State, up: Vector, heading: Vector) -> Planar {
+    Planar { radius: state.position.norm(), climb: state.velocity.dot(up), speed: state.velocity.dot(heading) }
+}
+
+impl Ascent {
+    pub fn new(orbit: Orbit, sense: &Sense) -> Result<Self, String> {
+        let (situation, body) = (sense.situation, sense.situation.body);
+        let (radius, surface) = (body.shape.equatorial_radius() + orbit.altitude, body.shape.equatorial_radius());
+        if radius <= floor(body) || radius >= body.soi {
+            let [lowest, highest] = [floor(body), body.soi].map(|radius| (radius - surface) / 1e3);
+            return Err(format!(
+                "an orbit of {} lies between {:.0} km and {highest:.0} km up",
+                body.title,
+                lowest.ceil()
+            ));
+        }
+        if situation.conic().periapsis() > floor(body) {
+            return Err("the craft is in orbit already; use a burn".into());
+        }
+        let (compass, state) = (Compass::at(situation), situation.rigid.state);
+        let mut plane = Plane::new(&orbit, &compass)?;
+        if !sense.grounded {
+            plane.follow(&compass, state.velocity);
+        }
+        let phases = sense.vehicle.phases(1.0);
+        let first = phases.first().ok_or("no engine has any propellant")?;
+        let (thrust, weight) =
+            (first.thrust(situation.air.pressure), sense.vehicle.mass().mass * body.mu / state.position.norm_squared());
+        if sense.grounded && thrust <= weight {
+            return Err(format!("its engines give {:.0} kN here, and it weighs {:.0} kN", thrust / 1e3, weight / 1e3));
+        }
+
+        let (heading, ground_velocity) =
+            (plane.heading(&compass, state.velocity), state.velocity - situation.surface_velocity());
+        let available: f64 = phases.iter().map(|phase| phase.delta_v(0.0)).sum();
+        let mut best: Option<(f64, Insertion, Climb)> = None;
+        for periapsis in cut_off_radii(situation, radius) {
+            let goal = Insertion {
+                radius: periapsis,
+                speed: (2.0 * body.mu * radius / (periapsis * (periapsis + radius))).sqrt(),
+            };
+            let start = planar(state, compass.up, heading);
+            let Some(climb) = Sketch { sense, start, wind: ground_velocity.dot(heading), phases: &phases, goal }.best()
+            else {
+                continue;
+            };
+            let second_burn = goal.second_burn(body.mu, radius);
+            let (cost, spare) = (climb.cost + second_burn, available - climb.delta_v - second_burn);
+            if best.as_ref().is_none_or(|(least, ..)| cost < *least) {
+                best = Some((cost, goal, climb));
+            }
+            if spare > COMFORTABLE {
+                break;
+            }
+        }
+        let (_, insertion, climb) = best.ok_or("guidance finds no path to that orbit with this craft's thrust")?;
+        let lean = (heading * insertion.speed - ground_velocity).direction().unwrap_or(heading);
+        let azimuth = [lean.dot(compass.north), lean.dot(compass.east)];
+        Ok(Self {
+            orbit,
+            plane,
+            insertion,
+            stage: Stage::Climbing { began: situation.now, climb, azimuth, spent: 0.0 },
+        })
+    }
+
+    pub fn activity(&self) -> (String, Option<Instant>) {
+        match &self.stage {
+            Stage::Climbing { .. } => ("climbing through the air".into(), None),
+            Stage::Guided { solved, law, .. } => ("guiding to cut-off".into(), Some(solved.plus_seconds(law.duration))),
+            Stage::Coasting { apoapsis, .. } => ("coasting to apoapsis".into(), Some(*apoapsis)),
+            Stage::Circularising(burn) => burn.activity(),
+        }
+    }
+
+    pub fn fly(&mut self, sense: &Sense, notes: &mut Vec<Note>) -> Outcome {
+        match &mut self.stage {
+            Stage::Climbing { spent, .. } | Stage::Guided { spent, .. } => {
+                *spent += sense.delta_v_gained;
+                let to_cut_off = self.to_cut_off(sense.situation);
+                if to_cut_off > 1e-3 {
+                    return self.thrust(sense, to_cut_off);
+                }
+                if self.insertion.radius < self.radius(sense.situation) {
+                    let apoapsis = Trigger::Apoapsis.time(sense)?;
+                    let begin = apoapsis.plus_seconds(-Burn::lead(&Action::Circularise, apoapsis, sense));
+                    self.stage = Stage::Coasting { begin, apoapsis };
+                    return Ok(Progress::Waiting(begin));
+                }
+            }
+            Stage::Coasting { begin, .. } if sense.situation.now < *begin => return Ok(Progress::Waiting(*begin)),
+            Stage::Coasting { apoapsis, .. } => {
+                self.stage = Stage::Circularising(Burn::new(&Action::Circularise, *apoapsis, sense)?);
+                return self.fly(sense, notes);
+            }
+            Stage::Circularising(burn) => match burn.fly(sense)? {
+                Progress::Done => {}
+                progress => return Ok(progress),
+            },
+        }
+        let (periapsis, body) = (sense.situation.conic().periapsis(), sense.situation.body);
+        if periapsis < body.outer_radius() {
+            let altitude_km = (periapsis - body.shape.equatorial_radius()) / 1e3;
+            return Err(format!(
+                "the craft could not follow its guidance, and its periapsis is at {altitude_km:.0} km"
+            ));
+        }
+        notes.push(Note::ReachedOrbit);
+        Ok(Progress::Done)
+    }
+
+    fn radius(&self, situation: &Situation) -> f64 {
+        situation.body.shape.equatorial_radius() + self.orbit.altitude
+    }
+
+    /// The delta-v along the nose that would bring the orbit's energy to the goal's.
+    fn to_cut_off(&self, situation: &Situation) -> f64 {
+        let (Insertion { radius, speed }, velocity) = (self.insertion, situation.rigid.state.velocity);
+        let lacking = 0.5 * speed * speed - situation.body.mu / radius - situation.conic().energy();
+        lacking / velocity.dot(situation.rigid.nose()).max(1.0)
+    }
+
+    fn thrust(&mut self, sense: &Sense, to_cut_off: f64) -> Outcome {
+        let (situation, vehicle) = (sense.situation, sense.vehicle);
+        if sense.stage_is_due() {
+            return Ok(Decision::STAGE);
+        }
+        if !vehicle.can_thrust() {
+            return Err(out_of_propellant(self.shortfall(situation)));
+        }
+        let throttle = throttle_for(vehicle.mass().mass, vehicle.thrust(1.0, 0.0));
+        if accelerations(sense, throttle).0.y == 0.0 {
+            return Err("the craft cannot steer: it needs a gimballed engine or attitude control".into());
+        }
+        let target = self.target(sense, &Compass::at(situation));
+        let steer =
+            Target { nose: within_bending_limit(situation, target.nose), ..target }.steering(sense, throttle).steer;
+        Ok(Progress::Doing(Decision::flying(Controls { throttle, steer, cut_off_after: Some(to_cut_off) })))
+    }
+
+    fn shortfall(&self, situation: &Situation) -> f64 {
+        let planned = match &self.stage {
+            Stage::Climbing { climb, spent, .. } => climb.delta_v - spent,
+            Stage::Guided { law, spent, .. } => law.delta_v - spent,
+            Stage::Coasting { .. } | Stage::Circularising(_) => 0.0,
+        };
+        let at_least = self.insertion.speed - situation.rigid.state.velocity.norm();
+        planned.max(at_least) + self.insertion.second_burn(situation.body.mu, self.radius(situation))
+    }
+
+    fn target(&mut self, sense: &Sense, compass: &Compass) -> Target {
+        let (situation, state) = (sense.situation, sense.situation.rigid.state);
+        let (nose, normal) = match &self.stage {
+            Stage::Climbing { began, climb, azimuth: [north, east], .. } => match climb
+                .tilt(situation.now.seconds_since(*began))
+            {
+                Some(0.0) => return Target::along(situation.local.up),
+                Some(tilt) => {
+                    let ((sine, cosine), lean) = (libm::sincos(tilt), compass.north * *north + compass.east * *east);
+                    (compass.up * cosine + lean * sine, compass.up.cross(lean))
+                }
+                None => {
+                    self.guide(sense, compass, climb.law, None);
+                    return self.target(sense, compass);
+                }
+            },
+            &Stage::Guided { solved, law, spent, normal } => {
+                let elapsed = situation.now.seconds_since(solved);
+                let law = law.after(elapsed, spent);
+                if elapsed >= CYCLE && law.duration > BLIND {
+                    self.guide(sense, compass, law, (law.duration < PLANE_BLIND).then_some(normal));
+                    return self.target(sense, compass);
+                }
+                let (heading, in_plane, across) = self.yaw(state, compass.up, normal);
+                let nose = heading * in_plane + heading.cross(compass.up) * across + compass.up * law.slope;
+                (nose / nose.norm(), normal)
+            }
+            Stage::Coasting { .. } | Stage::Circularising(_) => return Target::along(situation.rigid.nose()),
+        };
+        Target { belly: Some(normal.cross(nose)), ..Target::along(nose) }
+    }
+
+    /// The heading in the plane with that normal, and the cosine and sine of the yaw to the right of
+    /// it that lies along the level velocity still to be gained.
+    fn yaw(&self, state: State, up: Vector, normal: Vector) -> (Vector, f64, f64) {
+        let heading = normal.cross(up).direction().unwrap_or_else(|| up.any_normal());
+        let ahead = (self.insertion.speed - state.velocity.dot(heading)).max(100.0);
+        let aside = (-state.velocity.dot(heading.cross(up))).clamp(-ahead, ahead);
+        let length = (ahead * ahead + aside * aside).sqrt();
+        (heading, ahead / length, aside / length)
+    }
+
+    /// Solves guidance afresh. If that fails, the last law that converged is flown until it succeeds.
+    fn guide(&mut self, sense: &Sense, compass: &Compass, last: Law, normal: Option<Vector>) {
+        let state = sense.situation.rigid.state;
+        self.plane.follow(compass, state.velocity);
+        let normal = normal.unwrap_or_else(|| compass.up.cross(self.plane.heading(compass, state.velocity)));
+        let (heading, in_plane, _) = self.yaw(state, compass.up, normal);
+        let legs = &Leg::all(&sense.vehicle.phases(1.0));
+        let problem = Problem {
+            mu: sense.situation.body.mu,
+            start: planar(state, compass.up, heading),
+            legs,
+            in_plane,
+            goal: self.insertion,
+        };
+        let law = problem.solve(Some(last)).or_else(|| problem.solve(None)).unwrap_or(last);
+        self.stage = Stage::Guided { solved: sense.situation.now, law, spent: 0.0, normal };
+    }
+}
+
+impl Insertion {
+    /// The delta-v that circularises at the apoapsis, `radius`.
+    fn second_burn(&self, mu: f64, radius: f64) -> f64 {
+        (mu / radius).sqrt() - self.speed * self.radius / radius
+    }
+}
+
+/// Where the first burn might end on the way to `radius`, the preferred one first.
+fn cut_off_radii(situation: &Situation, radius: f64) -> Vec<f64> {
+    let (body, lowest) = (situation.body, floor(situation.body));
+    // 90 km for Earth, and in proportion elsewhere.
+    let clearance = 0.014 * body.shape.equatorial_radius();
+    let first = if radius < lowest + 1.6 * clearance { radius } else { lowest + clearance };
+    let lower = [0.55, 0.25].map(|share| lowest + share * clearance);
+    std::iter::once(first).chain(lower.into_iter().filter(|lower| *lower < first)).collect()
+}
+
+/// The direction nearest to `nose` that does not hold the craft too far across the airflow.
+fn within_bending_limit(situation: &Situation, nose: Vector) -> Vector {
+    let (most, airflow) = (BENDING_LIMIT / situation.dynamic_pressure(), situation.surface_velocity());
+    match (airflow.direction(), most < std::f64::consts::PI && airflow.angle_to(nose) > most) {
+        (Some(airflow), true) => {
+            let (sine, cosine) = libm::sincos(most);
+            airflow * cosine + nose.across(airflow).direction().unwrap_or_else(|| airflow.any_normal()) * sine
+        }
+        _ => nose,
+    }
+}

@@ -1,0 +1,77 @@
+//! Flying by hand, with attitude hold.
+
+use crate::attitude::{Steering, Target, steer_to_rate};
+use crate::{Decision, Sense, Steady};
+use serde::{Deserialize, Serialize};
+use worldline_flight::{Aim, Controls};
+use worldline_orbit::{Hull, Inertial, Rotation, Vector};
+
+/// With attitude hold on, the stick asks for these rates of roll, pitch and yaw, in rad/s.
+const STICK_RATES: Vector<Hull> = Vector::new(0.3, 0.09, 0.09);
+/// Once the stick is let go, the attitude is caught when the craft turns slower than this.
+const CATCH_RATE: f64 = 2e-3;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hold {
+    /// The stick works the gimbals and wheels directly.
+    #[default]
+    Off,
+    /// Keeps whatever attitude the craft was left in.
+    Attitude,
+    Aim(Aim),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Manual {
+    pub throttle: f64,
+    /// Roll right, pitch up and yaw right, each from −1 to 1.
+    pub stick: Vector<Hull>,
+    pub hold: Hold,
+    pub(crate) caught: Option<Rotation<Inertial, Hull>>,
+}
+
+impl Manual {
+    pub(crate) fn decide(&mut self, sense: &Sense) -> Decision {
+        let hands_off = self.stick == Vector::ZERO;
+        let powerless = !sense.grounded && crate::attitude::accelerations(sense, self.throttle) == Vector::ZERO;
+        let (Steering { steer, held }, steady) = match self.hold {
+            _ if sense.grounded || powerless || self.hold == Hold::Off => {
+                self.caught = None;
+                (Steering { steer: self.stick, held: hands_off || powerless }, Steady::Free)
+            }
+            _ if !hands_off => {
+                self.caught = None;
+                let wanted = self.stick.0.component_mul(&STICK_RATES.0).into();
+                (Steering { held: false, ..steer_to_rate(sense, self.throttle, wanted) }, Steady::Free)
+            }
+            Hold::Aim(aim) => {
+                let (state, situation) = (sense.situation.rigid.state, sense.situation);
+                // Thrust and air turn the velocity too, in ways that this rate would only get wrong.
+                let falling_freely = self.throttle == 0.0 && !situation.in_air();
+                let rate = if falling_freely {
+                    aim.turn_rate(state, situation.body.mu, situation.local.body_spin)
+                } else {
+                    Vector::ZERO
+                };
+                let target = Target { rate, ..Target::along(aim.direction(state, situation.local.body_spin)) };
+                (target.steering(sense, self.throttle), Steady::Tracking(aim))
+            }
+            Hold::Attitude | Hold::Off => (self.keep_attitude(sense), Steady::Still),
+        };
+        let controls = Controls { throttle: self.throttle, steer, cut_off_after: None };
+        Decision { steady: (held && !controls.thrusts(sense.vehicle)).then_some(steady), ..Decision::flying(controls) }
+    }
+
+    fn keep_attitude(&mut self, sense: &Sense) -> Steering {
+        let rigid = sense.situation.rigid;
+        if self.caught.is_none() && rigid.spin.norm() < CATCH_RATE {
+            self.caught = Some(rigid.attitude);
+        }
+        match self.caught {
+            Some(caught) => Target { belly: Some(caught * Vector::Z), ..Target::along(caught * Vector::X) }
+                .steering(sense, self.throttle),
+            None => steer_to_rate(sense, self.throttle, Vector::ZERO),
+        }
+    }
+}
