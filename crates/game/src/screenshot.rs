@@ -24,6 +24,10 @@ impl Loading {
     pub fn hold(&mut self, what: &'static str) {
         self.waiting_for = Some(what);
     }
+
+    pub fn is_done(&self) -> bool {
+        self.quiet_frames >= QUIET_FRAMES
+    }
 }
 
 /// Exists when the run is for one still picture, so that fades can be skipped and the clock stopped.
@@ -44,9 +48,11 @@ impl Options {
     pub fn plugin(&self) -> Result<impl Plugin + use<>, Problem> {
         let still = self.screenshot.clone().map(Still::new).transpose()?;
         Ok(move |app: &mut App| {
-            app.init_resource::<Loading>();
-            let Some(still) = &still else { return };
-            app.insert_resource(still.clone()).add_systems(Last, shoot_when_loaded);
+            let shoot = shoot_when_loaded.run_if(resource_exists::<Still>);
+            app.init_resource::<Loading>().add_systems(Last, (shoot, count_quiet_frames).chain());
+            if let Some(still) = &still {
+                app.insert_resource(still.clone());
+            }
             if let Some(render) = app.get_sub_app_mut(RenderApp) {
                 render.add_systems(ExtractSchedule, hold_for_pipelines);
             }
@@ -73,22 +79,25 @@ fn hold_for_pipelines(pipelines: Res<PipelineCache>, mut main: ResMut<MainWorld>
     }
 }
 
+fn count_quiet_frames(mut loading: ResMut<Loading>) {
+    let held = loading.waiting_for.take().is_some();
+    loading.quiet_frames = if held { 0 } else { loading.quiet_frames.saturating_add(1) };
+}
+
 fn shoot_when_loaded(
     mut commands: Commands,
-    mut loading: ResMut<Loading>,
+    loading: Res<Loading>,
     time: Res<Time<Real>>,
     mut exit: MessageWriter<AppExit>,
     mut taken: Local<bool>,
 ) {
-    let waiting_for = loading.waiting_for.take();
-    loading.quiet_frames = if waiting_for.is_some() { 0 } else { loading.quiet_frames + 1 };
     if *taken {
         return;
     }
-    if loading.quiet_frames >= QUIET_FRAMES {
+    if loading.is_done() && loading.waiting_for.is_none() {
         *taken = true;
         commands.spawn(Screenshot::primary_window()).observe(write);
-    } else if let Some(what) = waiting_for.filter(|_| time.elapsed() > PATIENCE) {
+    } else if let Some(what) = loading.waiting_for.filter(|_| time.elapsed() > PATIENCE) {
         eprintln!("error: no screenshot: still waiting for {what} after {} s", PATIENCE.as_secs());
         exit.write(AppExit::error());
     }

@@ -2,7 +2,6 @@
 
 use bevy::app::PluginGroupBuilder;
 use bevy::log::{Level, LogPlugin};
-use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::window::WindowResolution;
 
@@ -22,8 +21,6 @@ impl Options {
         DefaultPlugins
             .set(WindowPlugin { primary_window: Some(window), ..default() })
             .set(LogPlugin { level: Level::WARN, ..default() })
-            // Preparing meshes in compute shaders pays for many thousands of them, and is slow in software.
-            .set(PbrPlugin { use_gpu_instance_buffer_builder: false, ..default() })
     }
 }
 

@@ -3,32 +3,80 @@
 //!
 //! Reads [`Eye`](crate::eye::Eye) and [`Now`](crate::frame::Now) and writes neither. It owns the
 //! camera's exposure, the one directional light and the light from sky and ground, so a mesh with a
-//! `StandardMaterial` near the eye is lit, and casts its shadow, with no more ado.
+//! `StandardMaterial` near the eye is lit, and casts its shadow, with no more ado. Light is in
+//! physical units, and the two strongest `PointLight`s reach the ground too. Unlit and emissive
+//! colours ignore the exposure: 1 is about white. Bodies write depth, and all scenery is drawn before
+//! anything transparent.
 
+mod air;
+mod draw;
+mod film;
+mod globe;
+mod light;
+mod look;
+mod maps;
+mod noise;
+mod patch;
+mod pipelines;
+mod quadtree;
 mod quality;
+mod scene;
+mod stars;
+mod texture;
+mod timing;
+mod uniforms;
 
 pub use quality::Quality;
+pub use stars::StarSettings;
 
-use crate::frame::Cosmos;
+use crate::frame::{Cosmos, Phase};
+use bevy::light::SimulationLightSystems;
+use bevy::light::cluster::GlobalClusterSettings;
 use bevy::prelude::*;
-use bevy::render::renderer::RenderAdapterInfo;
+use bevy::render::renderer::{RenderAdapterInfo, RenderDevice, RenderQueue};
+use globe::{Appearance, Globe};
+use std::sync::Arc;
 use worldline_input::Problems;
 
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 #[group(id = "scenery")]
 pub struct Options {
     /// How much detail to draw [default: what suits the graphics adapter]
     #[arg(long)]
     quality: Option<Quality>,
+    /// Print how long frames take
+    #[arg(long)]
+    frame_times: bool,
 }
 
 impl Options {
-    pub fn plugin(&self, _cosmos: &Cosmos) -> Result<impl Plugin + use<>, Problems> {
-        let quality = self.quality;
-        Ok(move |app: &mut App| {
-            app.add_systems(PreStartup, move |mut commands: Commands, adapter: Res<RenderAdapterInfo>| {
-                commands.insert_resource(quality.unwrap_or_else(|| Quality::suiting(&adapter)));
-            });
+    /// Reads each body's `look.toml` and checks its maps.
+    pub fn plugin(&self, cosmos: &Cosmos) -> Result<impl Plugin + use<>, Problems> {
+        let (Self { quality, frame_times }, mut problems) = (*self, Problems::default());
+        let load = |body| problems.keep(Appearance::load(&cosmos.content, body)).map(Arc::new);
+        let appearances: Vec<_> = cosmos.system.bodies().iter().filter_map(load).collect();
+        problems.or(move |app: &mut App| {
+            app.insert_resource(scene::Globes(appearances.iter().cloned().map(Globe::new).collect(), default()));
+            app.init_resource::<scene::NextScene>()
+                .init_resource::<light::Daylight>()
+                .add_plugins((draw::plugin, film::plugin));
+            if frame_times {
+                app.add_plugins(timing::plugin);
+            }
+            app.add_systems(PreStartup, move |world: &mut World| fit_adapter(world, quality));
+            app.add_systems(Startup, light::equip);
+            app.add_systems(Update, (scene::compose, light::light_craft).chain().in_set(Phase::Place));
+            app.add_systems(PostUpdate, scene::add_craft_light.after(SimulationLightSystems::UpdateLightFrusta));
         })
     }
+}
+
+fn fit_adapter(world: &mut World, chosen: Option<Quality>) {
+    let quality = chosen.unwrap_or_else(|| Quality::suiting(world.resource::<RenderAdapterInfo>()));
+    let (device, queue) = (world.resource::<RenderDevice>().clone(), world.resource::<RenderQueue>().clone());
+    world.insert_resource(texture::Gpu { device, queue });
+    world.insert_resource(StarSettings { count: quality.detail().stars, brightness: 1.0 });
+    world.insert_resource(quality);
+    // Sorting a few lamps on the processor costs next to nothing, while the other way is slow in software.
+    world.resource_mut::<GlobalClusterSettings>().gpu_clustering = None;
 }

@@ -25,3 +25,36 @@ impl Quality {
         }
     }
 }
+
+/// What a preset means.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Detail {
+    /// The most that a patch of ground, one quad of its mesh, and the error of that mesh may span on screen.
+    pub patch_pixels: f64,
+    pub quad_pixels: f64,
+    pub error_pixels: f64,
+    /// How many patches of a body are kept though not in use.
+    pub spare_patches: usize,
+    pub air_steps: u32,
+    pub cloud_steps: u32,
+    pub stars: usize,
+    pub shadow_map_size: usize,
+    pub shadow_cascades: usize,
+}
+
+impl Quality {
+    pub(super) fn detail(self) -> Detail {
+        let row = self as usize;
+        Detail {
+            patch_pixels: [420.0, 380.0, 300.0, 230.0][row],
+            quad_pixels: [80.0, 48.0, 32.0, 24.0][row],
+            error_pixels: [1.5, 1.0, 0.6, 0.4][row],
+            spare_patches: [200, 300, 400, 600][row],
+            air_steps: [8, 10, 14, 20][row],
+            cloud_steps: [12, 18, 32, 56][row],
+            stars: [16_000, usize::MAX, usize::MAX, usize::MAX][row],
+            shadow_map_size: [1024, 2048, 2048, 4096][row],
+            shadow_cascades: [2, 3, 4, 4][row],
+        }
+    }
+}

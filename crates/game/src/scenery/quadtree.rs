@@ -1,0 +1,227 @@
+//! Which patches of a body to draw, which to build next, and which to forget.
+//!
+//! A patch gives way to its children within a distance in proportion to its size, and a child takes
+//! on its parent's shape toward that distance (after Strugar, "Continuous Distance-Dependent Level of
+//! Detail for Rendering Heightmaps", 2009). Where a child is not yet built, its parent stands in.
+
+use super::patch::{Bounds, Key, Patch, QUADS, STRIDES, TILE};
+use super::pipelines::tile_layout_entries;
+use super::quality::Detail;
+use super::texture::Gpu;
+use crate::frame::Cosmos;
+use bevy::math::DVec3;
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use bevy::render::render_resource::{BindGroup, BindGroupEntries, Buffer, BufferUsages};
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{AsyncComputeTaskPool, Task};
+use std::sync::Arc;
+use worldline_planet::Body;
+
+/// The edge of the smallest patch.
+const FINEST: f64 = 24.0;
+const MOST_BUILDING: usize = 48;
+const FADE_SECONDS: f64 = 0.5;
+
+/// A patch on the graphics card.
+pub struct Built {
+    pub vertices: Buffer,
+    pub tile: BindGroup,
+    bounds: Bounds,
+    errors: [f32; STRIDES],
+    open_sea: bool,
+}
+
+/// Mirrors `Placing` in `ground.wgsl`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Placing {
+    from_eye: Vec3,
+    /// The distance at which it has wholly become its parent.
+    reach: f32,
+    centre: Vec3,
+    least_morph: f32,
+    /// Where it lies in its parent's tile.
+    corner: Vec2,
+    size: f32,
+    unused: f32,
+}
+
+pub struct Drawn {
+    pub patch: Arc<Built>,
+    pub parent: Arc<Built>,
+    pub placing: Placing,
+    /// The stride's power of two.
+    pub stride: usize,
+    /// A bit for each quadrant to draw.
+    pub quadrants: u8,
+    distance: f64,
+}
+
+/// The eye, in the body's own axes.
+pub struct Viewpoint {
+    pub position: DVec3,
+    /// Inward normals of the four sides of the view.
+    pub sides: [DVec3; 4],
+    /// Pixels a radian.
+    pub focal: f64,
+    pub detail: Detail,
+    /// For a still picture nothing fades in, and nothing out of sight is built.
+    pub still: bool,
+    /// Seconds of real time.
+    pub clock: f64,
+}
+
+struct Node {
+    bounds: Bounds,
+    built: Option<(Arc<Built>, f64)>,
+    last_wanted: f64,
+}
+
+#[derive(Default)]
+pub struct Quadtree {
+    nodes: HashMap<Key, Node>,
+    building: HashMap<Key, Task<Built>>,
+}
+
+struct Walk<'a> {
+    body: &'a Body,
+    view: &'a Viewpoint,
+    nodes: &'a mut HashMap<Key, Node>,
+    drawn: Vec<Drawn>,
+    /// With whether each is out of sight.
+    missing: Vec<(bool, Key)>,
+}
+
+impl Quadtree {
+    /// The patches to draw, nearest first, and whether they are all that the view calls for.
+    pub fn select(&mut self, body: &Body, view: &Viewpoint, cosmos: &Cosmos, gpu: &Gpu) -> (Vec<Drawn>, bool) {
+        self.building.retain(|key, task| {
+            let Some(built) = check_ready(task) else { return true };
+            let (bounds, built) = (built.bounds, Some((Arc::new(built), view.clock)));
+            self.nodes.insert(*key, Node { bounds, built, last_wanted: view.clock });
+            false
+        });
+
+        let mut walk = Walk { body, view, nodes: &mut self.nodes, drawn: Vec::new(), missing: Vec::new() };
+        for root in Key::roots() {
+            walk.visit(root, None, f64::INFINITY);
+        }
+        let Walk { mut drawn, mut missing, .. } = walk;
+        drawn.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        missing.sort_by_key(|&(hidden, key)| (hidden, key.level));
+
+        let room = MOST_BUILDING * if view.still { 8 } else { 1 };
+        for &(_, key) in &missing {
+            if self.building.len() < room && !self.building.contains_key(&key) {
+                let (system, id, gpu) = (cosmos.system.clone(), body.id, gpu.clone());
+                let build = async move { Built::new(Patch::build(system.body(id), key), &gpu) };
+                self.building.insert(key, AsyncComputeTaskPool::get().spawn(build));
+            }
+        }
+        self.forget(view);
+        (drawn, missing.iter().all(|&(hidden, _)| hidden))
+    }
+
+    /// Drops the patches that have been unwanted longest, once there are too many.
+    fn forget(&mut self, view: &Viewpoint) {
+        let unwanted = |node: &Node| node.last_wanted < view.clock;
+        self.nodes.retain(|_, node| node.built.is_some() || !unwanted(node));
+        let mut ages: Vec<f64> =
+            self.nodes.values().filter(|node| unwanted(node)).map(|node| node.last_wanted).collect();
+        if let Some(surplus) = ages.len().checked_sub(view.detail.spare_patches + 1) {
+            let cut = *ages.select_nth_unstable_by(surplus, f64::total_cmp).1;
+            self.nodes.retain(|_, node| node.last_wanted > cut);
+        }
+    }
+}
+
+impl Walk<'_> {
+    /// Returns whether the patch's ground is seen to, so that its parent need not stand in. `parent`
+    /// is `None` for a root, and below a patch that is not built: then it only notes what is missing.
+    fn visit(&mut self, key: Key, parent: Option<&Arc<Built>>, reach: f64) -> bool {
+        let (body, view) = (self.body, self.view);
+        let node =
+            self.nodes.entry(key).or_insert_with(|| Node { bounds: key.estimate(body), built: None, last_wanted: 0.0 });
+        node.last_wanted = view.clock;
+        let (bounds, size) = (node.bounds, key.size(body));
+        let from_eye = bounds.centre - view.position;
+        let distance = (from_eye.length() - bounds.radius).max(0.0);
+        let hidden = view.sides.iter().any(|side| side.dot(from_eye) < -1.1 * bounds.radius);
+        if beyond_horizon(body, view.position, &bounds) {
+            return true;
+        }
+        // Behind the eye a coarser ground is kept ready for when it turns.
+        if hidden && (view.still || distance > 0.2 * reach) {
+            return true;
+        }
+        if distance > reach {
+            return false;
+        }
+        let built = node.built.clone();
+        if built.is_none() {
+            self.missing.push((hidden, key));
+        }
+        let built = built.filter(|_| parent.is_some() || key.level == 0);
+
+        let mut split = size * (view.focal / view.detail.patch_pixels).max(1.5);
+        if built.as_ref().is_some_and(|(built, _)| built.open_sea) && size < 50e3 {
+            split = split.min(size);
+        }
+        let mut quadrants = 0b1111;
+        if distance < split && size > FINEST {
+            for quadrant in 0..4 {
+                let seen_to = self.visit(key.child(quadrant), built.as_ref().map(|(built, _)| built), split);
+                quadrants &= !(u8::from(seen_to) << quadrant);
+            }
+        }
+
+        let Some((patch, since)) = built else { return hidden };
+        if !hidden && quadrants != 0 {
+            let pixels = |length: f64| length * view.focal / distance.max(0.3 * size);
+            let fits = |&power: &usize| {
+                let quad = size / (QUADS >> power) as f64;
+                pixels(patch.errors[power].into()) < view.detail.error_pixels && pixels(quad) < view.detail.quad_pixels
+            };
+            let fading = !view.still && parent.is_some();
+            let placing = Placing {
+                from_eye: (patch.bounds.centre - view.position).as_vec3(),
+                reach: reach.min(1e30) as f32,
+                centre: patch.bounds.centre.as_vec3(),
+                least_morph: if fading { (1.0 - (view.clock - since) / FADE_SECONDS).max(0.0) as f32 } else { 0.0 },
+                corner: UVec2::new(key.quadrant() % 2, key.quadrant() / 2).as_vec2() / 2.0,
+                size: size as f32,
+                unused: 0.0,
+            };
+            let (stride, parent) = ((0..STRIDES).rfind(fits).unwrap_or(0), parent.unwrap_or(&patch).clone());
+            self.drawn.push(Drawn { patch, parent, placing, stride, quadrants, distance });
+        }
+        true
+    }
+}
+
+/// Judged with space stretched until the body is a unit sphere.
+fn beyond_horizon(body: &Body, eye: DVec3, bounds: &Bounds) -> bool {
+    let radii = DVec3::from_slice(body.shape.radii.as_slice());
+    let (eye, centre, least) = (eye / radii, bounds.centre / radii, radii.min_element());
+    // The ground between may lie lower than either end, and a finer patch may find higher peaks.
+    let floor = (1.0 + bounds.heights.0 / least).min(eye.length()).min(1.0) - 300.0 / least;
+    let peak = 1.0 + (bounds.heights.1 + 0.01 * bounds.radius) / least;
+    let to_horizon = |radius: f64| (floor / radius).clamp(-1.0, 1.0).acos();
+    eye.angle_between(centre) - 1.1 * bounds.radius / least > to_horizon(eye.length()) + to_horizon(peak)
+}
+
+impl Built {
+    fn new(Patch { bounds, vertices, tile, errors, open_sea }: Patch, gpu: &Gpu) -> Self {
+        let layout = gpu.device.create_bind_group_layout("tile", &tile_layout_entries());
+        let tile =
+            gpu.device.create_bind_group("tile", &layout, &BindGroupEntries::single(&gpu.upload_table(TILE, tile)));
+        Self {
+            vertices: gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&vertices)),
+            tile,
+            bounds,
+            errors,
+            open_sea,
+        }
+    }
+}

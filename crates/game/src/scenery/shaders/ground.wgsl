@@ -1,0 +1,138 @@
+// A patch of a body's surface, wet or dry.
+
+// As in `patch.rs`.
+const QUADS: u32 = 32u;
+const TILE: f32 = 129.0;
+
+struct Placing {
+    // The patch's centre from the eye, and the distance at which it has wholly become its parent.
+    @location(2) from_eye: vec4f,
+    // Its centre from the body's, and how far it has become its parent even close by.
+    @location(3) centre: vec4f,
+    // Where it lies in its parent's tile, and its size.
+    @location(4) corner: vec4f,
+}
+
+struct GroundVertex {
+    @builtin(position) position: vec4f,
+    @location(0) offset: vec3f,
+    // In the patch's own tile and in its parent's.
+    @location(1) @interpolate(perspective, centroid) tile_places: vec4f,
+    // Height, temperature, humidity, and how far it has become its parent.
+    @location(2) @interpolate(perspective, centroid) site: vec4f,
+    @location(3) @interpolate(perspective, centroid) glow: vec3f,
+    @location(4) @interpolate(perspective, centroid) through: vec3f,
+    @location(5) @interpolate(perspective, centroid) direct: vec3f,
+    @location(6) @interpolate(perspective, centroid) skylight: vec3f,
+}
+
+// From 0 to 1 across the patch. The vertices of the skirts follow those of the grid.
+fn grid_place(index: u32) -> vec2f {
+    let line = index / (QUADS + 1u);
+    var place = vec2(index % (QUADS + 1u), line);
+    if line > QUADS {
+        let skirt = line - QUADS - 1u;
+        place.y = skirt % 3u * QUADS / 2u;
+        place = select(place, place.yx, skirt >= 3u);
+    }
+    return vec2f(place) / f32(QUADS);
+}
+
+fn vertical(point: vec3f) -> vec3f {
+    return normalize(point / globe.air.radius * globe.rounding * globe.rounding);
+}
+
+// Temperature and humidity.
+fn climate_at(up: vec3f, height: f32) -> vec2f {
+    var climate = vec2(mix(globe.climate.x, globe.climate.y, up.z * up.z), globe.climate.w);
+    if globe.has_climate_map != 0u {
+        climate = read_map(climate_map, map_place(up), 0.0).rg * vec2(102.0, 1.0) - vec2(60.0, 0.0);
+    }
+    return climate - vec2(globe.climate.z * height, 0.0);
+}
+
+@vertex
+fn ground_vertex(@builtin(vertex_index) index: u32, @location(0) fine: vec4f, @location(1) coarse: vec4f, placing: Placing) -> GroundVertex {
+    let morph = max(smoothstep(0.7, 0.98, length(placing.from_eye.xyz + fine.xyz) / placing.from_eye.w), placing.centre.w);
+    let local = mix(fine, coarse, morph);
+    let offset = placing.from_eye.xyz + local.xyz;
+    let point = placing.centre.xyz + local.xyz;
+    let stretched = offset * globe.rounding;
+    let veil = air_before(point * globe.rounding, normalize(stretched), length(stretched), frame.air_steps);
+    let place = table_place(point * globe.rounding);
+    let grid = grid_place(index);
+
+    var out: GroundVertex;
+    out.position = globe.clip_from_fixed * vec4(offset, 1.0);
+    out.offset = offset;
+    out.tile_places = (vec4(grid, placing.corner.xy + 0.5 * grid) * (TILE - 1.0) + 0.5) / TILE;
+    out.site = vec4(local.w, climate_at(vertical(point), local.w), morph);
+    out.glow = glow_over(veil, normalize(offset), vertical(point));
+    out.through = veil.through;
+    out.direct = read_table(direct_table, place);
+    out.skylight = read_table(skylight_table, place);
+    return out;
+}
+
+// Towns, broken into districts and lamps as the eye comes near.
+fn night_lights(place: vec2f, offset: vec3f, footprint: f32) -> vec3f {
+    let towns = noise(patterns, offset, 131072.0, footprint);
+    let streets = noise(patterns, offset, 8192.0, footprint);
+    let mapped = read_map(light_map, place + towns.rg * vec2(1e-4, 2e-4), footprint).r;
+    let brightness = mapped * mapped * exp(min(0.9 * towns.r + 0.9 * streets.r + 0.5 * streets.a, 3.0) - 0.3);
+    return vec3(1.0, 0.62, 0.27) * 1.3 * brightness * smoothstep(2.0, 60.0, footprint);
+}
+
+@fragment
+fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
+    var texel = textureSampleLevel(tile, clamping, in.tile_places.xy, 0.0);
+    if in.site.w > 0.0 {
+        texel = mix(texel, textureSampleLevel(parent_tile, clamping, in.tile_places.zw, 0.0), in.site.w);
+    }
+    let wet = saturate(0.5 - texel.w / (fwidth(texel.w) + 1e-4));
+    let reach = length(in.offset);
+    let ray = in.offset / reach;
+    let point = globe.eye + in.offset;
+    let up = vertical(point);
+    var normal = normalize(up + texel.xyz);
+    let footprint = reach * frame.pixel_angle * pow(abs(dot(ray, normal)) + 0.01, -0.55);
+    let place = map_place(up);
+    let offset = globe.noise_from_fixed * in.offset;
+    let world = globe.world_from_fixed * in.offset;
+
+    let sun_height = dot(up, globe.sun);
+    // Nothing on the night side is lit, however it slopes.
+    let sunlit = smoothstep(-0.03, 0.0, sun_height) * unshaded(point, footprint);
+    let clouded = outside_cloud_shadow(in.offset, up, in.site.x, footprint);
+    let direct = in.direct * sunlit * clouded * outside_craft_shadow(world);
+    let night = 1.0 - smoothstep(-0.12, -0.01, sun_height);
+    let skylight = in.skylight * max(sunlit, saturate(-40.0 * sun_height + 0.5)) + globe.night_light * mix(0.15, 1.0, night);
+
+    var colour = vec3(0.0);
+    if wet < 1.0 {
+        // Near the water the tile knows the height better than the mesh does, until a beach is too narrow for it.
+        let height = select(in.site.x, max(texel.w * texel.w, min(footprint / 40.0, 10.0)), in.site.x >= 0.0 && in.site.x < 20.0);
+        let slope = 57.3 * length(texel.xyz);
+        let soil = soil_at(place, offset, up, vec4(height, slope, in.site.yz), footprint);
+        var albedo = soil.albedo;
+        if globe.bumps > 0.0 {
+            let fine = fine_relief(offset, footprint) * mix(soil.bumps, globe.dust * 0.7, smoothstep(3.0, 100.0, footprint));
+            normal = normalize(normal - 0.35 * globe.bumps * (fine.xyz - normal * dot(fine.xyz, normal)));
+            albedo *= max(1.0 + 0.25 * globe.mottle * fine.w, 0.2);
+        }
+        // Dust is as bright at the limb as in the middle (the Lommel-Seeliger law).
+        let facing = max(dot(normal, globe.sun), 0.0);
+        let shine = facing * mix(1.0, 2.0 / (facing + max(-dot(ray, normal), 0.0) + 0.25), globe.dust * 0.7);
+        let openness = 0.5 + 0.5 * dot(normal, up);
+        let bounced = in.direct * sunlit * albedo * max(sun_height, 0.0) * (1.1 - openness);
+        colour = albedo * (direct * shine + skylight * openness + bounced + lamplight(world, globe.world_from_fixed * normal));
+        if night > 0.0 {
+            colour += night * night_lights(place, offset, footprint);
+        }
+    }
+    if wet > 0.0 {
+        let sea = sea_at(place, offset, up, texel.w * texel.w, in.site.y, footprint);
+        colour = mix(colour, sea_light(sea, up, ray, direct, skylight), wet);
+    }
+    return vec4(max(colour * in.through + in.glow, vec3(0.0)), 1.0);
+}

@@ -1,0 +1,93 @@
+// The colour of dry ground: the body's colour map, under a stack of layers like an image editor's.
+
+// The periods of the four sizes of noise that break layers into patches.
+const BANDS: vec4f = vec4(32768.0, 2048.0, 128.0, 8.0);
+// The edge of one photograph of ground.
+const GRAIN_SIZE: f32 = 4.0;
+
+struct Soil {
+    albedo: vec3f,
+    bumps: f32,
+}
+
+// Each column holds the four patterns at one size.
+fn sample_bands(offset: vec3f, footprint: f32) -> mat4x4f {
+    var bands = mat4x4f();
+    if resolved(BANDS.x, footprint) > 0.0 {
+        bands[0] = noise(patterns, offset, BANDS.x, footprint) * resolved(BANDS.x, 0.5 * footprint);
+    }
+    if resolved(BANDS.y, footprint) > 0.0 {
+        bands[1] = noise(patterns, offset, BANDS.y, footprint) * saturate(3.0 * resolved(BANDS.y, footprint));
+    }
+    if resolved(BANDS.z, footprint) > 0.0 {
+        bands[2] = noise(patterns, offset, BANDS.z, footprint) * saturate(3.0 * resolved(BANDS.z, footprint));
+    }
+    if resolved(BANDS.w, footprint) > 0.0 {
+        bands[3] = noise(patterns, offset, BANDS.w, footprint) * saturate(3.0 * resolved(BANDS.w, footprint));
+    }
+    return bands;
+}
+
+// The photographs of grass, dirt and gravel, and plain noise, each about zero.
+fn sample_grain(offset: vec3f, up: vec3f, finest: vec4f, footprint: f32) -> vec4f {
+    if footprint > GRAIN_SIZE / 32.0 {
+        return vec4(0.0, 0.0, 0.0, 0.15 * finest.r);
+    }
+    // Laid along whichever of the noise's axes is nearest to upright. Grain this fine shows no seam.
+    let place = fract(globe.noise_eye_coarse / GRAIN_SIZE) + (globe.noise_eye_fine + offset) / GRAIN_SIZE + 0.01 * finest.grb;
+    let lean = abs(globe.noise_from_fixed * up);
+    let flat = select(select(place.xy, place.xz, lean.y > lean.z), place.yz, lean.x > max(lean.y, lean.z));
+    let level = log2(max(footprint / GRAIN_SIZE * f32(textureDimensions(materials).x), 1.0));
+    let photographs = 2.0 * textureSampleLevel(materials, tiling, flat, level).rgb - 1.0;
+    return vec4(2.0 * photographs * (1.0 - footprint * 32.0 / GRAIN_SIZE), 0.15 * finest.r);
+}
+
+fn mapped_albedo(place: vec2f, footprint: f32) -> vec3f {
+    let colour = pow(read_map(colour_map, place, footprint).rgb + 1e-5, vec3(globe.map_gamma)) * globe.map_gain;
+    let plain = globe.mean_colour * dot(colour, vec3(1.0)) / dot(globe.mean_colour, vec3(1.0));
+    return clamp(mix(plain, colour, globe.saturation), vec3(0.0), vec3(0.92));
+}
+
+// `site` is height, slope in degrees, temperature and humidity.
+fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) -> Soil {
+    let bands = sample_bands(offset, footprint);
+    // Wandering by part of a texel hides the map's grid.
+    let wander = (bands[0].rg + 0.3 * bands[1].gr) * min(0.3 * globe.map_texel, 2500.0) / (PI * globe.air.radius);
+    var soil = Soil(mapped_albedo(place + wander * vec2(0.5, 1.0), footprint), 1.0);
+    let near = 1.0 - smoothstep(250.0, 2000.0, footprint);
+    if near == 0.0 {
+        return soil;
+    }
+    let grain = sample_grain(offset, up, bands[3], footprint);
+    let lost = 1.0 - saturate(1.25 - 10.0 * footprint / BANDS);
+    let rough_site = site + vec4(0.0, 1.5 * bands[2].g, 0.7 * bands[0].g + 0.3 * bands[1].r, 0.025 * bands[0].r);
+    var texture = dot(grain, vec4(0.1, 0.5, 0.1, 0.3));
+    for (var at = 0u; at < globe.layer_count; at++) {
+        let curves = saturate(min((rough_site - layers[at].start) * layers[at].rise, (layers[at].end - rough_site) * layers[at].fall));
+        let cover = curves.x * curves.y * curves.z * curves.w * layers[at].weight;
+        if cover > 0.0 {
+            let layer = layers[at];
+            let value = evened(dot(bands * layer.bands, layer.pattern));
+            // Patches too small to see blend evenly, so that the layer's share of the ground stays the same.
+            let softness = min(layer.softness + dot(lost * layer.bands, layer.bands), 1.0);
+            let share = saturate(cover / softness - saturate(1.0 - value) * (1.0 / softness - 1.0)) * layer.opacity * near;
+            soil.albedo = mix(soil.albedo, layer.tint * mix(vec3(1.0), soil.albedo, layer.multiply), share);
+            soil.bumps = mix(soil.bumps, layer.bumps, share);
+            texture = mix(texture, dot(grain, layer.grain), share);
+        }
+    }
+    let mottle = dot(vec4(bands[0].r, bands[1].g, bands[2].r, bands[3].g), vec4(0.3, 0.35, 0.35, 0.3)) * near * globe.mottle;
+    soil.albedo *= max(1.0 + texture, 0.1) * max(1.0 + mottle * min(soil.bumps + 0.2, 1.0), 0.1);
+    return soil;
+}
+
+// Slopes and brightness a few pixels across, which is finer than any tile: two sizes of the relief
+// at a time, one fading in as the other fades out.
+fn fine_relief(offset: vec3f, footprint: f32) -> vec4f {
+    let size = 0.5 * log2(clamp(footprint * 64.0, 1.0, 2e6));
+    let period = exp2(2.0 * floor(size));
+    let share = fract(size);
+    let fine = noise(relief, offset, period, 0.0) * (1.0 - share) + noise(relief, offset, 4.0 * period, 0.0) * share;
+    let both = fine * inverseSqrt(1.0 - 2.0 * share * (1.0 - share));
+    return vec4(both.xyz * globe.noise_from_fixed, both.w);
+}

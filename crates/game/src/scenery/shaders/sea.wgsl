@@ -1,0 +1,67 @@
+// Water: its own colour, the sky and Sun mirrored in its waves, and surf.
+
+struct Sea {
+    // What comes up from within it, and from foam and ice on it.
+    albedo: vec3f,
+    normal: vec3f,
+    // The mean square slope of the waves that are too small to see.
+    roughness: f32,
+    // The share of it that mirrors.
+    clear: f32,
+}
+
+// The slopes of waves at one size and how high they stand. They change as the noise moves past.
+fn waves(offset: vec3f, period: f32, speed: f32, footprint: f32) -> vec4f {
+    let seen = resolved(period, 2.0 * footprint);
+    if seen == 0.0 {
+        return vec4(0.0);
+    }
+    return noise(lumps, offset + vec3(0.5, 1.0, -0.75) * speed * frame.seconds, period, footprint) * seen;
+}
+
+fn sea_at(place: vec2f, offset: vec3f, up: vec3f, depth: f32, temperature: f32, footprint: f32) -> Sea {
+    // Gusts and slicks make some stretches rougher than others.
+    let gusts = noise(patterns, offset, select(4096.0, 131072.0, footprint > 120.0), footprint)
+        * saturate(abs(log2(footprint / 120.0)) * 0.6);
+    let wind = saturate(0.3 + 0.25 * depth) * (1.0 + 0.13 * gusts.g + 0.07 * gusts.r);
+    let swell = waves(offset, 256.0, 2.0, footprint);
+    let chop = waves(offset, 32.0, -1.0, footprint);
+    let ripple = waves(offset, 4.0, 0.25, footprint);
+    let slope = (0.04 * swell.xyz + 0.065 * chop.xyz + 0.06 * ripple.xyz) * wind * globe.noise_from_fixed;
+    let lost = 1.0 - saturate(1.25 - 20.0 * footprint / vec3(256.0, 32.0, 4.0));
+    let roughness = 0.002 + wind * wind * (0.004 + dot(lost, vec3(0.008, 0.012, 0.01)));
+
+    // Light from the bottom comes up through the water, which takes the red first.
+    let bottom = vec3(0.3, 0.27, 0.17) * exp(-depth * vec3(2.3, 1.75, 1.6))
+        + vec3(0.01, 0.052, 0.042) * (1.0 + 0.15 * gusts.r) / (1.0 + depth * vec3(0.2, 0.09, 0.05)) * saturate(1.0 - depth / 150.0);
+    let mapped = read_map(sea_map, place, footprint).rgb;
+    var albedo = vec3(0.002, 0.009, 0.028) + 0.8 * mapped * mapped + bottom * (1.0 - smoothstep(30.0, 600.0, footprint));
+
+    // Lines of surf run in to the beach.
+    let broken = swell.w + 0.7 * chop.w + 0.5 * ripple.w;
+    let breaker = fract(2.2 * sqrt(depth) + 0.125 * frame.seconds + 0.25 * gusts.r + 0.07 * swell.w);
+    let surf = mix((1.0 - breaker) * (1.0 - breaker) * saturate(12.0 * breaker), 0.3, smoothstep(1.0, 8.0, footprint));
+    let foam = smoothstep(0.15, 0.7, surf * saturate(2.4 - 1.75 * depth) * (1.0 + 0.35 * broken)) * (1.0 - smoothstep(15.0, 80.0, footprint));
+    let ice = smoothstep(-7.0, -10.0, temperature + 0.8 * gusts.b);
+    let white = max(foam, ice);
+    return Sea(mix(albedo, vec3(0.75, 0.78, 0.8), white), normalize(up - slope + up * dot(slope, up)), roughness, 1.0 - white);
+}
+
+fn fresnel(cosine: f32) -> f32 {
+    let grazing = 1.0 - saturate(cosine);
+    return 0.02 + 0.98 * grazing * grazing * grazing * grazing * grazing;
+}
+
+fn sea_light(sea: Sea, up: vec3f, ray: vec3f, direct: vec3f, skylight: vec3f) -> vec3f {
+    // Toward the horizon only the faces of waves that lean to the eye are seen.
+    let facing = max(-dot(ray, sea.normal), 0.0) + 0.9 * sqrt(sea.roughness) * (1.0 + dot(ray, up));
+    let mirrored = fresnel(facing) * sea.clear;
+    let sky = skylight * (0.75 + 1.3 * pow(1.0 - saturate(facing), 3.0));
+    // Slopes are normally distributed (Cox and Munk, 1954).
+    let halfway = normalize(globe.sun - ray);
+    let lean = max(dot(halfway, sea.normal), 0.05);
+    let facets = exp((1.0 - 1.0 / (lean * lean)) / sea.roughness) / (sea.roughness * lean * lean * lean * lean);
+    let glint = min(facets * fresnel(dot(halfway, globe.sun)) / (4.0 * facing + 0.05), 12.0) * sea.clear;
+    let within = sea.albedo * (direct * max(dot(up, globe.sun), 0.0) + skylight);
+    return mix(within, sky, mirrored) + direct * glint;
+}

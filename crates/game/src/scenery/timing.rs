@@ -1,0 +1,32 @@
+//! `--frame-times`: prints how long frames take once the view has loaded.
+
+use crate::screenshot::Loading;
+use bevy::prelude::*;
+use std::time::{Duration, Instant};
+
+const FRAMES: usize = 20;
+
+#[derive(Resource)]
+struct Times {
+    start: Instant,
+    /// Each whole frame, and the part of it that the main schedule took.
+    frames: Vec<[Duration; 2]>,
+}
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource(Times { start: Instant::now(), frames: Vec::new() });
+    app.add_systems(First, |mut times: ResMut<Times>| times.start = Instant::now()).add_systems(Last, report);
+}
+
+fn report(mut times: ResMut<Times>, time: Res<Time<Real>>, loading: Res<Loading>) {
+    let main = times.start.elapsed();
+    times.frames.extend(loading.is_done().then_some([time.delta(), main]));
+    if times.frames.len() == FRAMES {
+        let [whole, main] = [0, 1].map(|part| {
+            times.frames.sort_by_key(|frame| frame[part]);
+            1e3 * times.frames[FRAMES / 2][part].as_secs_f64()
+        });
+        eprintln!("median of {FRAMES} frames: {whole:.1} ms, of which {main:.1} ms before drawing");
+        times.frames.clear();
+    }
+}
