@@ -80,6 +80,11 @@ impl Body {
         self.shape.radii.max() + self.air_top().max(self.terrain.highest())
     }
 
+    /// Precise gravity has drag within this radius, which is 25 times as far up as the top of the air.
+    pub fn thin_air_radius(&self) -> f64 {
+        self.atmosphere.as_ref().map_or(0.0, |atmosphere| self.shape.radii.max() + 25.0 * atmosphere.top)
+    }
+
     pub fn place(&self, position: Vector, instant: Instant) -> Place {
         self.shape.place(self.spin.at(instant).inertial_from_fixed.inverse() * position)
     }

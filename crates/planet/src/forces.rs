@@ -25,8 +25,6 @@ use worldline_orbit::{BodyId, Instant, Orientation, State, Vector};
 const LIGHT_SPEED: f64 = 299_792_458.0;
 /// The IAU's nominal 1361 W/m² at 1 au.
 const SOLAR_PRESSURE: f64 = 1361.0 / LIGHT_SPEED;
-/// There is no drag above this many times the height at which flight in air ends.
-const THIN_AIR_DEPTH: f64 = 25.0;
 const FLIGHT_DEGREE: usize = 20;
 const ORIGIN: BodyId = BodyId::SOLAR_SYSTEM_BARYCENTRE;
 
@@ -108,6 +106,27 @@ impl<'a> ForceModel<'a> {
             attractors: self.attractors(center),
             drag_area_per_mass,
         }
+    }
+
+    /// The forces about `center` other than drag, each in a few words.
+    pub fn describe(&self, center: BodyId) -> Vec<String> {
+        let (forces, name) = (self.about(center, 0.0), self.system.name_of(center));
+        let field = match forces.harmonics {
+            Some((harmonics, most)) => format!("{name} to degree and order {}", most.min(harmonics.degree())),
+            None if forces.bulge != 0.0 => format!("{name} with J2"),
+            None => format!("{name} as a point mass"),
+        };
+        let names: Vec<String> = forces.attractors.iter().map(|body| self.system.name_of(body.id)).collect();
+        let third_bodies = match self.third_bodies {
+            ThirdBodies::All => "the Sun, all planets and their moons".into(),
+            _ if names.is_empty() => "no third bodies".into(),
+            _ => format!("third bodies: {}", names.join(", ")),
+        };
+        let radiation = match self.radiation_area_per_mass {
+            0.0 => "no radiation pressure".into(),
+            area => format!("radiation pressure with shadow: {area:.3e} m²/kg"),
+        };
+        vec![field, third_bodies, if self.relativity { "relativity" } else { "no relativity" }.into(), radiation]
     }
 
     fn attractors(&self, center: BodyId) -> Vec<Attractor> {
@@ -201,8 +220,7 @@ impl Forces for CentredForces<'_> {
                 core.bulge = 0.0;
                 in_fixed_axes += harmonics.acceleration(fixed.position, degree);
             }
-            let breathes =
-                |body: &&Body| state.position.norm() < body.shape.radii.max() + THIN_AIR_DEPTH * body.air_top();
+            let breathes = |body: &&Body| state.position.norm() < body.thin_air_radius();
             if let Some(body) = self.body.filter(|_| self.drag_area_per_mass != 0.0).filter(breathes)
                 && let Some(atmosphere) = &body.atmosphere
             {

@@ -99,7 +99,7 @@ impl Kernel {
         if segment.ecliptic { Rotation::icrf_from_ecliptic() * position } else { position }
     }
 
-    /// The instants at which the segment's records begin or end, with its own start and end.
+    /// As many instants as it takes to hold what the segment holds, from its start to its end.
     pub fn knots(&self, segment: &Segment) -> Vec<Instant> {
         let inner = segment.table.knots(self.words(&segment.bytes)).into_iter().map(Instant::from_tdb_seconds);
         let inner = inner.filter(|&knot| segment.covers(knot));

@@ -104,7 +104,10 @@ impl Table {
     /// In TDB seconds.
     pub fn knots(&self, words: &Words) -> Vec<f64> {
         match self {
-            Self::Chebyshev(series) => (1..series.records).map(|i| series.begin + i as f64 * series.interval).collect(),
+            Self::Chebyshev(series) => {
+                let step = series.interval / series.coefficients as f64;
+                (1..series.records * series.coefficients).map(|index| series.begin + index as f64 * step).collect()
+            }
             _ => self.epochs(words).iter().map(number).collect(),
         }
     }

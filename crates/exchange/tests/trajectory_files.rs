@@ -1,0 +1,1 @@
+use worldline_exchange as _;
