@@ -3,6 +3,9 @@
 //! Knows no rule of the simulation, and builds without Bevy or any system library.
 
 mod astro;
+mod craft;
+mod plot;
+mod run;
 mod setup;
 mod terrain;
 
@@ -22,6 +25,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Fly a scenario, and print its flight log
+    Run(run::Command),
+    /// Show a design's mass, thrust-to-weight, burn time and delta-v by stage
+    Craft(craft::Command),
     #[command(flatten)]
     Astro(astro::Command),
     /// Query, import or fetch a body's heights
@@ -40,6 +47,8 @@ enum Outcome {
 fn main() -> ExitCode {
     let Arguments { command, setup } = Arguments::parse();
     let result = match command {
+        Command::Run(command) => command.run(&setup),
+        Command::Craft(command) => command.run(&setup),
         Command::Astro(command) => command.run(&setup),
         Command::Terrain(command) => command.run(&setup),
     };

@@ -1,8 +1,10 @@
 //! The options that every command shares: which content and which ephemeris.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use worldline_content::Content;
 use worldline_planet::System;
+use worldline_sim::Universe;
 
 #[derive(clap::Args)]
 pub struct Setup {
@@ -17,6 +19,10 @@ pub struct Setup {
 impl Setup {
     pub fn content(&self) -> anyhow::Result<Content> {
         Ok(Content::for_user(self.content.clone())?)
+    }
+
+    pub fn universe(&self) -> anyhow::Result<Arc<Universe>> {
+        Ok(Arc::new(Universe::new(self.system()?, self.content()?)?))
     }
 
     pub fn system(&self) -> anyhow::Result<System> {

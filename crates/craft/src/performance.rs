@@ -6,7 +6,7 @@ use libm::{exp, log};
 /// A stretch of steady burning, between one tank running dry or stage firing and the next.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Phase {
-    /// The last stage fired, counted from 0.
+    /// The last stage that lit an engine or dropped a tank, counted from 0.
     pub stage: usize,
     pub start_mass: f64,
     pub end_mass: f64,
@@ -50,17 +50,20 @@ impl Phase {
 impl Vehicle {
     /// All that is left to burn at `throttle`, staging as an autopilot does in vacuum.
     pub fn phases(&self, throttle: f64) -> Vec<Phase> {
-        let (mut vehicle, mut phases) = (self.clone(), Vec::new());
+        let (mut vehicle, mut phases, mut dropped_tanks) = (self.clone(), Vec::new(), 0);
         loop {
             while vehicle.stage_is_due(true) {
-                vehicle.fire_stage();
+                let departures = vehicle.fire_stage();
+                if departures.iter().any(|departure| !departure.vehicle.amounts().is_empty()) {
+                    dropped_tanks = vehicle.stages_fired() - 1;
+                }
             }
             let duration = vehicle.time_to_dry(throttle);
             if !duration.is_finite() {
                 return phases;
             }
             let mut phase = Phase {
-                stage: vehicle.stages_fired() - 1,
+                stage: vehicle.live_banks().map(|bank| bank.stage).max().unwrap_or(0).max(dropped_tanks),
                 start_mass: vehicle.mass().mass,
                 end_mass: 0.0,
                 vacuum_thrust: vehicle.thrust(throttle, 0.0),

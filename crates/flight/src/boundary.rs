@@ -4,6 +4,7 @@
 //! possible pull could not carry the craft across a boundary and back within one.
 
 use worldline_orbit::conic::Crossing;
+use worldline_orbit::integrator::Step;
 use worldline_orbit::{BodyId, Conic, Instant, State};
 use worldline_planet::{Body, System};
 
@@ -84,10 +85,8 @@ pub fn end_of_conic(system: &System, body: &Body, conic: &Conic, from: Instant) 
     let own = [down, out].into_iter().flatten().min_by_key(|(instant, _)| *instant);
 
     let lowest = conic.periapsis().max(floor(body));
-    let children: Vec<_> = children_between(system, body, lowest, conic.apoapsis().unwrap_or(f64::INFINITY))
-        .map(|child| (child, strongest_pull_on(system, child)))
-        .collect();
-    if children.is_empty() {
+    let children = Children::of(system, body, lowest, conic.apoapsis().unwrap_or(f64::INFINITY));
+    if children.pulls.is_empty() {
         return own;
     }
     let mut now = from;
@@ -96,20 +95,79 @@ pub fn end_of_conic(system: &System, body: &Body, conic: &Conic, from: Instant) 
         // The pull is bounded by that at half the present radius, for as long as the craft cannot get there.
         let inner = lowest.max(0.5 * state.position.norm());
         let pull = body.mu / (inner * inner);
-        let mut step = if inner > lowest { time_to_close(inner, -state.velocity.norm(), pull) } else { f64::INFINITY };
-        for &(child, child_pull) in &children {
-            let (gap, rate) = gap_and_rate(state - system.state(child.id, body.id, now), child.soi);
-            if gap <= 0.0 {
-                return Some((now, Ending::Soi(child.id)));
-            }
-            step = step.min(time_to_close(gap, rate, pull + child_pull));
+        let bounded = if inner > lowest { time_to_close(inner, -state.velocity.norm(), pull) } else { f64::INFINITY };
+        match children.clear_for(state, now, pull) {
+            Ok(clear) => now = now.plus_seconds(clear.min(bounded).max(SHORTEST_STEP)),
+            Err(entered) => return Some((now, entered)),
         }
-        now = now.plus_seconds(step.max(SHORTEST_STEP));
         if own.is_some_and(|(instant, _)| instant <= now) {
             return own;
         }
     }
     Some((now, Ending::Horizon))
+}
+
+/// The first ending within one step of the precise propagator, or else that step's own end.
+pub fn end_of_step(system: &System, body: &Body, step: &Step) -> (Instant, Ending) {
+    let (pull, exit) = (step.greatest_acceleration(), body.soi + EXIT_MARGIN);
+    let (lowest, highest) = radius_range_of_step(step);
+    let children = Children::of(system, body, lowest, highest);
+    let fastest = step.initial.velocity.norm() + pull * step.end.seconds_since(step.start);
+    let clear_for = |now: Instant| {
+        let state = step.at(now);
+        let (height, climb) = gap_and_rate(state, floor(body));
+        let mut clear = if height > 0.0 { time_to_close(height, climb, pull) } else { return Err(Ending::Floor) };
+        if let Some(parent) = body.parent {
+            // In the square of the radius, whose second derivative has a simple bound.
+            let room = 0.5 * (exit * exit - state.position.norm_squared());
+            if room <= 0.0 {
+                return Err(Ending::Soi(parent));
+            }
+            clear =
+                clear.min(time_to_close(room, -state.position.dot(state.velocity), fastest * fastest + exit * pull));
+        }
+        Ok(clear.min(children.clear_for(state, now, pull)?))
+    };
+    let mut now = step.start;
+    while now < step.end {
+        match clear_for(now) {
+            Ok(clear) => now = now.plus_seconds(clear.max(SHORTEST_STEP)),
+            Err(ending) => return (now, ending),
+        }
+    }
+    (step.end, Ending::Horizon)
+}
+
+pub(crate) fn radius_range_of_step(step: &Step) -> (f64, f64) {
+    let (seconds, radius) = (step.end.seconds_since(step.start), step.initial.position.norm());
+    let travel = (step.initial.velocity.norm() + 0.5 * step.greatest_acceleration() * seconds) * seconds;
+    (radius - travel, radius + travel)
+}
+
+/// The bodies that a path might meet, each with the bound on its own acceleration.
+struct Children<'a> {
+    system: &'a System,
+    parent: BodyId,
+    pulls: Vec<(&'a Body, f64)>,
+}
+
+impl<'a> Children<'a> {
+    fn of(system: &'a System, parent: &Body, lowest: f64, highest: f64) -> Self {
+        let near = children_between(system, parent, lowest, highest);
+        Self { system, parent: parent.id, pulls: near.map(|child| (child, strongest_pull_on(system, child))).collect() }
+    }
+
+    /// Seconds for which a craft under at most `pull` stays out of them all, or the one that it is in.
+    fn clear_for(&self, state: State, now: Instant, pull: f64) -> Result<f64, Ending> {
+        self.pulls.iter().try_fold(f64::INFINITY, |clear, &(child, child_pull)| {
+            let (gap, rate) = gap_and_rate(state - self.system.state(child.id, self.parent, now), child.soi);
+            if gap > 0.0 {
+                Ok(clear.min(time_to_close(gap, rate, pull + child_pull)))
+            } else {
+                Err(Ending::Soi(child.id))
+            }
+        })
+    }
 }
 
 /// How far outside a sphere about the origin a state is, and how fast that grows.

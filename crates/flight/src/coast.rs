@@ -1,20 +1,39 @@
 //! Coasting: a path and an attitude, each a function of time from a fixed start.
 
-pub use crate::boundary::Ending;
-use crate::boundary::{end_of_conic, floor};
-use crate::{Aim, Rigid};
+use crate::boundary::{end_of_conic, end_of_step, floor, radius_range_of_step};
+use crate::gravity::thin_air_drag;
+use crate::{Aim, Ending, Gravity, Rigid, Space};
 use serde::{Deserialize, Serialize};
-use worldline_craft::MassProperties;
+use worldline_craft::Vehicle;
+use worldline_orbit::integrator::Step;
 use worldline_orbit::{BodyId, Conic, Hull, Inertial, Instant, Rotation, State, Vector};
-use worldline_planet::{Body, System};
+use worldline_planet::Body;
+use worldline_planet::forces::ForceModel;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Coast {
     pub center: BodyId,
-    conic: Conic,
+    path: Path,
     turning: Turning,
     /// When and why it ends, if it ever does.
     pub end: Option<(Instant, Ending)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Path {
+    Conic(Conic),
+    Precise(Box<Step>),
+}
+
+/// How a craft turns while nobody is steering it tick by tick.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Steady {
+    /// As it will, with no torque.
+    Free,
+    Still,
+    Tracking(Aim),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -23,79 +42,104 @@ enum Turning {
     /// A torque-free top, symmetric about its long axis: it spins about that axis, which precesses.
     Free { since: Instant, attitude: Rotation<Inertial, Hull>, precession: Vector, roll_rate: f64 },
     /// Held on a moving direction, with a fixed offset from that direction's own attitude.
-    Tracking { aim: Aim, offset: Rotation<Hull, Hull>, body_spin: Vector },
+    Tracking { aim: Aim, offset: Rotation<Hull, Hull>, mu: f64, body_spin: Vector },
 }
 
 impl Coast {
-    /// `tracking` is the direction that the craft keeps to, if it does not turn freely.
+    /// `None` where the precise propagator cannot take a step; the craft must then fly on.
     pub fn begin(
-        system: &System,
+        space: Space,
         body: &Body,
         now: Instant,
         rigid: Rigid,
-        mass: &MassProperties,
-        tracking: Option<Aim>,
-    ) -> Self {
-        let turning = match tracking {
-            Some(aim) => Turning::tracking(aim, body, now, &rigid),
-            None => {
-                let transverse = 0.5 * (mass.inertia.m22 + mass.inertia.m33);
-                let roll_rate = rigid.spin.0.x * (1.0 - mass.inertia.m11 / transverse);
-                let precession = rigid.attitude * (rigid.spin - Vector::X * roll_rate);
-                Turning::Free { since: now, attitude: rigid.attitude, precession, roll_rate }
+        vehicle: &Vehicle,
+        steady: Steady,
+    ) -> Option<Self> {
+        Self::about(space, body, now, rigid.state, vehicle, Turning::new(steady, body, now, &rigid, vehicle))
+    }
+
+    fn about(
+        space: Space,
+        body: &Body,
+        now: Instant,
+        state: State,
+        vehicle: &Vehicle,
+        turning: Turning,
+    ) -> Option<Self> {
+        let path = match space.gravity {
+            Gravity::Conics => Path::Conic(Conic::new(body.mu, now, state)),
+            Gravity::Precise => {
+                let model = ForceModel::for_flight(space.system);
+                Path::Precise(Box::new(Step::first(&model.about(body.id, thin_air_drag(vehicle)), now, state).ok()?))
             }
         };
-        Self::about(system, body, now, rigid.state, turning)
+        Some(Self::along(space, body, now, path, turning))
     }
 
-    fn about(system: &System, body: &Body, now: Instant, state: State, turning: Turning) -> Self {
-        let conic = Conic::new(body.mu, now, state);
-        Self { center: body.id, conic, turning, end: end_of_conic(system, body, &conic, now) }
+    fn along(space: Space, body: &Body, now: Instant, path: Path, turning: Turning) -> Self {
+        let end = match &path {
+            Path::Conic(conic) => end_of_conic(space.system, body, conic, now),
+            Path::Precise(step) => Some(end_of_step(space.system, body, step)),
+        };
+        Self { center: body.id, path, turning, end }
     }
 
-    /// The coast that follows this one's end; `None` at the floor, where flight takes over.
-    pub fn next(&self, system: &System) -> Option<Self> {
-        let (now, ending) = self.end?;
-        match ending {
-            Ending::Floor => None,
-            Ending::Horizon => {
-                Some(Self { end: end_of_conic(system, system.body(self.center), &self.conic, now), ..self.clone() })
+    /// The coast that follows this one's end; `None` where flight must take over.
+    pub fn next(&self, space: Space, vehicle: &Vehicle) -> Option<Self> {
+        let ((now, ending), body) = (self.end?, space.system.body(self.center));
+        match (ending, &self.path) {
+            (Ending::Floor, _) => None,
+            (Ending::Horizon, Path::Conic(_)) => Some(Self::along(space, body, now, self.path.clone(), self.turning)),
+            (Ending::Horizon, Path::Precise(step)) => {
+                let step =
+                    step.next(&ForceModel::for_flight(space.system).about(body.id, thin_air_drag(vehicle))).ok()?;
+                Some(Self::along(space, body, now, Path::Precise(Box::new(step)), self.turning))
             }
-            Ending::Soi(center) => {
-                let (body, mut rigid) = (system.body(center), self.rigid_at(now));
-                rigid.state = rigid.state - system.state(center, self.center, now);
+            (Ending::Soi(center), _) => {
+                let rigid = self.rigid_at(now);
                 // Prograde means something else about the new body, so the craft keeps its attitude for now.
                 let turning = match self.turning {
-                    Turning::Tracking { .. } => {
-                        Turning::Free { since: now, attitude: rigid.attitude, precession: Vector::ZERO, roll_rate: 0.0 }
-                    }
+                    Turning::Tracking { .. } => Turning::new(Steady::Still, body, now, &rigid, vehicle),
                     free => free,
                 };
-                Some(Self::about(system, body, now, rigid.state, turning))
+                let state = rigid.state - space.system.state(center, self.center, now);
+                Self::about(space, space.system.body(center), now, state, vehicle, turning)
             }
         }
     }
 
-    /// The conic that the craft follows at `instant`.
-    pub fn conic_at(&self, _instant: Instant) -> Conic {
-        self.conic
+    /// Changes how the craft turns from `now` on, and leaves its path alone.
+    pub fn turn(&mut self, steady: Steady, body: &Body, now: Instant, vehicle: &Vehicle) {
+        self.turning = Turning::new(steady, body, now, &self.rigid_at(now), vehicle);
+    }
+
+    pub fn is_conic(&self) -> bool {
+        matches!(self.path, Path::Conic(_))
     }
 
     /// Bounds on the distance from the centre until the coast ends.
     pub fn radius_range(&self, body: &Body) -> (f64, f64) {
-        (self.conic.periapsis().max(floor(body)), self.conic.apoapsis().unwrap_or(f64::INFINITY))
+        let (lowest, highest) = match &self.path {
+            Path::Conic(conic) => (conic.periapsis(), conic.apoapsis().unwrap_or(f64::INFINITY)),
+            Path::Precise(step) => radius_range_of_step(step),
+        };
+        (lowest.max(floor(body)), highest)
     }
 
-    /// The direction that the craft is keeping to.
-    pub fn tracking(&self) -> Option<Aim> {
-        match self.turning {
-            Turning::Tracking { aim, .. } => Some(aim),
-            Turning::Free { .. } => None,
+    /// A bound on the acceleration until the coast ends.
+    pub fn strongest_pull(&self, body: &Body) -> f64 {
+        let (lowest, _) = self.radius_range(body);
+        match &self.path {
+            Path::Conic(_) => body.mu / (lowest * lowest),
+            Path::Precise(step) => step.greatest_acceleration(),
         }
     }
 
     pub fn state_at(&self, instant: Instant) -> State {
-        self.conic.at(instant)
+        match &self.path {
+            Path::Conic(conic) => conic.at(instant),
+            Path::Precise(step) => step.at(instant),
+        }
     }
 
     pub fn rigid_at(&self, instant: Instant) -> Rigid {
@@ -109,8 +153,8 @@ impl Coast {
                     roll_rate,
                 )
             }
-            Turning::Tracking { aim, offset, body_spin } => {
-                (aim.attitude(state, body_spin) * offset, aim.turn_rate(state, self.conic.mu, body_spin), 0.0)
+            Turning::Tracking { aim, offset, mu, body_spin } => {
+                (aim.attitude(state, body_spin) * offset, aim.turn_rate(state, mu, body_spin), 0.0)
             }
         };
         Rigid { state, attitude, spin: attitude.inverse() * turn + Vector::X * roll_rate }
@@ -118,8 +162,23 @@ impl Coast {
 }
 
 impl Turning {
-    fn tracking(aim: Aim, body: &Body, now: Instant, rigid: &Rigid) -> Self {
-        let body_spin = body.spin.at(now).angular_velocity;
-        Self::Tracking { aim, offset: aim.attitude(rigid.state, body_spin).inverse() * rigid.attitude, body_spin }
+    fn new(steady: Steady, body: &Body, now: Instant, rigid: &Rigid, vehicle: &Vehicle) -> Self {
+        let spin = match steady {
+            Steady::Free => rigid.spin,
+            Steady::Still => Vector::ZERO,
+            Steady::Tracking(aim) => {
+                let body_spin = body.spin.at(now).angular_velocity;
+                let offset = aim.attitude(rigid.state, body_spin).inverse() * rigid.attitude;
+                return Self::Tracking { aim, offset, mu: body.mu, body_spin };
+            }
+        };
+        let inertia = vehicle.mass().inertia;
+        let roll_rate = spin.0.x * (1.0 - 2.0 * inertia.m11 / (inertia.m22 + inertia.m33));
+        Self::Free {
+            since: now,
+            attitude: rigid.attitude,
+            precession: rigid.attitude * (spin - Vector::X * roll_rate),
+            roll_rate,
+        }
     }
 }

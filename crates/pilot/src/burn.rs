@@ -2,9 +2,9 @@
 
 use crate::attitude::{Target, time_to_turn_round};
 use crate::decision::{Outcome, Progress, out_of_propellant};
-use crate::{Action, Decision, Sense, Steady};
+use crate::{Action, Decision, Sense};
 use serde::{Deserialize, Serialize};
-use worldline_flight::{Controls, TICK_SECONDS};
+use worldline_flight::{Controls, Steady, TICK_SECONDS};
 use worldline_orbit::{Conic, Instant, State, Vector};
 
 /// A late burn lights once the nose is this near, in radians.

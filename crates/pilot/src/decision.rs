@@ -1,7 +1,7 @@
 //! What a pilot is told, and what it answers.
 
 use worldline_craft::Vehicle;
-use worldline_flight::{Aim, Controls, Situation};
+use worldline_flight::{Controls, Situation, Steady};
 use worldline_orbit::{Conic, Instant};
 
 pub struct Sense<'a> {
@@ -24,14 +24,6 @@ pub struct Decision {
     pub steady: Option<Steady>,
     /// When to ask again at the latest.
     pub wake: Option<Instant>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Steady {
-    /// As it will, with no torque.
-    Free,
-    Still,
-    Tracking(Aim),
 }
 
 /// News for the flight log.

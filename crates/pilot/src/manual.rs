@@ -1,9 +1,9 @@
 //! Flying by hand, with attitude hold.
 
 use crate::attitude::{Steering, Target, steer_to_rate};
-use crate::{Decision, Sense, Steady};
+use crate::{Decision, Sense};
 use serde::{Deserialize, Serialize};
-use worldline_flight::{Aim, Controls};
+use worldline_flight::{Aim, Controls, Steady};
 use worldline_orbit::{Hull, Inertial, Rotation, Vector};
 
 /// With attitude hold on, the stick asks for these rates of roll, pitch and yaw, in rad/s.

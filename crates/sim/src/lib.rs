@@ -1,1 +1,29 @@
+//! The simulation: one state, the orders that change it, and `advance`.
+//!
+//! The same orders on the same content give the same flight, bit for bit, however time is sliced,
+//! on any number of threads, and across a save. Knows no screen and no embedded file: it is handed
+//! a [`Universe`].
 
+mod components;
+mod craft;
+mod event;
+mod forecast;
+mod order;
+mod proximity;
+pub mod report;
+mod save;
+pub mod scenario;
+mod schedule;
+mod simulation;
+mod state;
+mod tick;
+mod universe;
+
+pub use craft::{Craft, CraftId, Snapshot, Status};
+pub use event::{Event, What};
+pub use forecast::{Approach, Patch, PatchEnd, Target};
+pub use order::{Order, Recorded};
+pub use save::Loaded;
+pub use scenario::Scenario;
+pub use simulation::{Simulation, Stop};
+pub use universe::Universe;

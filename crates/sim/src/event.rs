@@ -1,0 +1,100 @@
+//! What happened, when and where.
+
+use crate::CraftId;
+use serde::{Deserialize, Serialize};
+use worldline_flight::Situation;
+use worldline_orbit::{BodyId, Instant};
+use worldline_planet::Place;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub time: Instant,
+    pub craft: CraftId,
+    pub what: What,
+    /// Where the craft was on the tick that noted it.
+    pub center: BodyId,
+    pub place: Place,
+    pub surface_speed: f64,
+}
+
+/// The names and units are those of the JSON report.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum What {
+    Liftoff,
+    /// `stage` counts from 1, and `released` names the pieces that it let go.
+    Stage {
+        stage: usize,
+        released: Vec<String>,
+    },
+    BurnStart,
+    /// `delta_v_m_s` is the integral of thrust over mass.
+    BurnEnd {
+        delta_v_m_s: f64,
+    },
+    /// Engines stopped for want of propellant.
+    Burnout,
+    MaxQ {
+        dynamic_pressure_kpa: f64,
+        mach: f64,
+    },
+    /// An ascent has ended in this orbit.
+    Orbit {
+        periapsis_altitude_km: f64,
+        apoapsis_altitude_km: Option<f64>,
+        inclination_deg: f64,
+        delta_v_left_m_s: f64,
+    },
+    Soi {
+        from: String,
+        to: String,
+    },
+    AtmosphereEntry,
+    AtmosphereExit,
+    Merge {
+        other: String,
+    },
+    Split {
+        other: String,
+    },
+    Touchdown,
+    Splashdown,
+    Destroyed {
+        cause: String,
+    },
+    PlanFailed {
+        reason: String,
+    },
+}
+
+impl Event {
+    pub(crate) fn new(craft: CraftId, situation: &Situation, what: What) -> Self {
+        Self {
+            time: situation.now,
+            craft,
+            what,
+            center: situation.body.id,
+            place: situation
+                .body
+                .shape
+                .place(situation.local.inertial_from_fixed.inverse() * situation.rigid.state.position),
+            surface_speed: situation.surface_velocity().norm(),
+        }
+    }
+
+    /// The same event, dated to an instant inside the tick just ended.
+    pub(crate) fn dated(self, time: Instant) -> Self {
+        Self { time, ..self }
+    }
+}
+
+impl What {
+    /// Whether a player who is warping time would want it to stop for this.
+    pub fn matters(&self) -> bool {
+        use What::*;
+        matches!(
+            self,
+            Soi { .. } | AtmosphereEntry | Merge { .. } | Touchdown | Splashdown | Destroyed { .. } | PlanFailed { .. }
+        )
+    }
+}

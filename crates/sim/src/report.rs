@@ -1,0 +1,196 @@
+//! The state and its events in a user's units, as `worldline run --json` prints them, and in words.
+
+use crate::{Craft, Event, Simulation, Status, What};
+use serde::Serialize;
+use worldline_flight::Situation;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Report {
+    pub elapsed_s: f64,
+    pub hash: String,
+    pub events: Vec<EventReport>,
+    pub craft: Vec<CraftReport>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct EventReport {
+    pub t_s: f64,
+    pub craft: String,
+    #[serde(flatten)]
+    pub what: What,
+    pub center: String,
+    pub latitude_deg: f64,
+    pub longitude_deg: f64,
+    pub altitude_km: f64,
+    pub surface_speed_m_s: f64,
+}
+
+/// A destroyed craft is given as it was at its last instant.
+#[derive(Debug, Clone, Serialize)]
+pub struct CraftReport {
+    pub name: String,
+    pub status: Status,
+    pub center: String,
+    pub mass_kg: f64,
+    pub position_km: [f64; 3],
+    pub velocity_km_s: [f64; 3],
+    pub latitude_deg: f64,
+    pub longitude_deg: f64,
+    pub altitude_km: f64,
+    #[serde(flatten)]
+    pub elements: Elements,
+}
+
+/// Osculating, above the equatorial radius, and to the equator of date.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Elements {
+    pub periapsis_altitude_km: f64,
+    pub apoapsis_altitude_km: Option<f64>,
+    pub inclination_deg: f64,
+}
+
+impl Elements {
+    pub fn of(situation: &Situation) -> Self {
+        let conic = situation.conic();
+        let altitude_km = |radius: f64| (radius - situation.body.shape.equatorial_radius()) / 1e3;
+        Self {
+            periapsis_altitude_km: altitude_km(conic.periapsis()),
+            apoapsis_altitude_km: conic.apoapsis().map(altitude_km),
+            inclination_deg: conic.inclination(situation.north_pole()).to_degrees(),
+        }
+    }
+}
+
+/// Such as `199.8 × 200.3 km at 28.60°`.
+impl std::fmt::Display for Elements {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.apoapsis_altitude_km {
+            Some(apoapsis) => write!(f, "{:.1} × {apoapsis:.1} km", self.periapsis_altitude_km)?,
+            None => write!(f, "unbound, periapsis {:.1} km", self.periapsis_altitude_km)?,
+        }
+        write!(f, " at {:.2}°", self.inclination_deg)
+    }
+}
+
+/// Such as `T+08:31.4`, `T+2:59:00.0` or `T+12d 02:59:00`.
+pub fn mission_time(seconds: f64) -> String {
+    let tenths = libm::round(seconds.abs() * 10.0) as u64;
+    let (sign, whole) = (if seconds < 0.0 { '−' } else { '+' }, tenths / 10);
+    let (days, hours, minutes, seconds) = (whole / 86_400, whole / 3600 % 24, whole / 60 % 60, whole % 60);
+    match (days, hours) {
+        (0, 0) => format!("T{sign}{minutes:02}:{seconds:02}.{}", tenths % 10),
+        (0, _) => format!("T{sign}{hours}:{minutes:02}:{seconds:02}.{}", tenths % 10),
+        _ => format!("T{sign}{days}d {hours:02}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+impl Simulation {
+    pub fn report(&self) -> Report {
+        let event = |event: &Event| EventReport {
+            t_s: event.time.seconds_since(self.start()),
+            craft: self.name_of(event).to_owned(),
+            what: event.what.clone(),
+            center: self.system().body(event.center).name.clone(),
+            latitude_deg: event.place.latitude.to_degrees(),
+            longitude_deg: event.place.longitude.to_degrees(),
+            altitude_km: event.place.altitude / 1e3,
+            surface_speed_m_s: event.surface_speed,
+        };
+        Report {
+            elapsed_s: self.now().seconds_since(self.start()),
+            hash: self.hash(),
+            events: self.events_by_time().into_iter().map(event).collect(),
+            craft: self.fleet().map(|craft| self.craft_report(craft)).collect(),
+        }
+    }
+
+    /// Sorted by time, then by craft.
+    pub fn events_by_time(&self) -> Vec<&Event> {
+        let mut events: Vec<&Event> = self.events().iter().collect();
+        events.sort_by_key(|event| (event.time, event.craft));
+        events
+    }
+
+    pub fn any_plan_failed(&self) -> bool {
+        self.events().iter().any(|event| matches!(event.what, What::PlanFailed { .. }))
+    }
+
+    pub fn name_of(&self, event: &Event) -> &str {
+        self.craft(event.craft).map_or("", |craft| &craft.name)
+    }
+
+    pub fn craft_report(&self, craft: &Craft) -> CraftReport {
+        let crate::Snapshot { situation, mass } = self.snapshot(craft);
+        let (state, place) =
+            (situation.rigid.state, situation.body.place(situation.rigid.state.position, situation.now));
+        CraftReport {
+            name: craft.name.clone(),
+            status: craft.status(),
+            center: situation.body.name.clone(),
+            mass_kg: mass.mass,
+            position_km: (state.position / 1e3).to_array(),
+            velocity_km_s: (state.velocity / 1e3).to_array(),
+            latitude_deg: place.latitude.to_degrees(),
+            longitude_deg: place.longitude.to_degrees(),
+            altitude_km: place.altitude / 1e3,
+            elements: Elements::of(&situation),
+        }
+    }
+
+    /// Whether the event belongs in a flight log. What becomes of debris does; its every move does not.
+    pub fn is_news(&self, event: &Event) -> bool {
+        let commanded = self.craft(event.craft).is_some_and(|craft| craft.vehicle.structure().has_command);
+        match &event.what {
+            What::Merge { other } | What::Split { other } => {
+                commanded && self.fleet().any(|craft| craft.name == *other && craft.id.launch != event.craft.launch)
+            }
+            What::Touchdown | What::Splashdown | What::Destroyed { .. } | What::Soi { .. } => true,
+            _ => commanded,
+        }
+    }
+
+    /// The event in words, without its time or the craft's name.
+    pub fn describe(&self, event: &Event) -> String {
+        let title = |name: &str| self.system().find(name).map_or_else(|_| name.to_owned(), |body| body.title.clone());
+        let (place, body) = (event.place, &self.system().body(event.center).title);
+        let motion = format!("{:.1} km up, {:.0} m/s", place.altitude / 1e3, event.surface_speed);
+        match &event.what {
+            What::Liftoff => format!("lift-off from {place}"),
+            What::Stage { stage, released } if released.is_empty() => format!("stage {stage}: engines lit"),
+            What::Stage { stage, released } => format!("stage {stage}: released {}; {motion}", released.join(" and ")),
+            What::BurnStart => "burn begins".into(),
+            What::BurnEnd { delta_v_m_s } => format!("cut-off after {delta_v_m_s:.2} m/s"),
+            What::Burnout => format!("burn-out; {motion}"),
+            What::MaxQ { dynamic_pressure_kpa, mach } => {
+                format!("max-Q: {dynamic_pressure_kpa:.1} kPa at Mach {mach:.2}; {motion}")
+            }
+            &What::Orbit { periapsis_altitude_km, apoapsis_altitude_km, inclination_deg, delta_v_left_m_s } => {
+                let elements = Elements { periapsis_altitude_km, apoapsis_altitude_km, inclination_deg };
+                format!("in orbit: {elements}, with {delta_v_left_m_s:.0} m/s left")
+            }
+            What::Soi { from, to } => {
+                format!("passes from the sphere of influence of {} to that of {}", title(from), title(to))
+            }
+            What::AtmosphereEntry => {
+                format!("enters the atmosphere of {body} at {:.0} m/s, over {place}", event.surface_speed)
+            }
+            What::AtmosphereExit => format!("leaves the atmosphere; {motion}"),
+            What::Merge { other } => format!("comes within 6 km of {other}"),
+            What::Split { other } => format!("draws away from {other}"),
+            What::Touchdown => format!("touchdown at {:.1} m/s, at {place}", event.surface_speed),
+            What::Splashdown => format!("splashdown at {:.1} m/s, at {place}", event.surface_speed),
+            What::Destroyed { cause } => format!("destroyed: {cause}, at {place}{}", self.downrange(event)),
+            What::PlanFailed { reason } => format!("plan failed: {reason}"),
+        }
+    }
+
+    fn downrange(&self, event: &Event) -> String {
+        let is_liftoff = |other: &&Event| {
+            other.what == What::Liftoff && other.craft.launch == event.craft.launch && other.center == event.center
+        };
+        self.events().iter().find(is_liftoff).map_or_else(String::new, |liftoff| {
+            let radius = self.system().body(event.center).shape.radii.mean();
+            format!(", {:.0} km from the pad", liftoff.place.up().angle_to(event.place.up()) * radius / 1e3)
+        })
+    }
+}

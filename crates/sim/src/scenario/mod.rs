@@ -1,0 +1,169 @@
+//! Scenarios: a start, some craft, and their plans.
+
+mod origin;
+mod plan;
+
+use crate::Universe;
+use origin::{Pads, StateFile};
+use plan::StepFile;
+use serde::Deserialize;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use worldline_craft::Design;
+use worldline_flight::{Gravity, Rigid};
+use worldline_input::quantity::Time;
+use worldline_input::{Document, Problem, Problems, Spanned};
+use worldline_orbit::calendar::Scale;
+use worldline_orbit::{BodyId, Duration, Instant};
+use worldline_pilot::Step;
+use worldline_planet::{Departure, Place, System};
+
+/// A tenth of the speed of light, in m/s: Newton's laws are all that the simulation knows.
+pub(crate) const FASTEST: f64 = 3e7;
+
+#[derive(Debug, Clone)]
+pub struct Scenario {
+    pub start: Instant,
+    pub duration: Duration,
+    pub gravity: Gravity,
+    pub craft: Vec<Entry>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub name: String,
+    pub design: Design,
+    pub origin: Origin,
+    pub plan: Vec<Step>,
+}
+
+/// Where a craft starts.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// On a launch mount that stands at this place on the ground.
+    Pad(BodyId, Place),
+    Moving(BodyId, Rigid),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ScenarioFile {
+    start: Spanned<When>,
+    duration: Spanned<Time>,
+    #[serde(default)]
+    gravity: Gravity,
+    #[serde(default)]
+    craft: Vec<CraftFile>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CraftFile {
+    name: Spanned<String>,
+    design: Spanned<String>,
+    site: Option<Spanned<String>>,
+    state: Option<Spanned<StateFile>>,
+    #[serde(default)]
+    plan: Vec<Spanned<StepFile>>,
+}
+
+/// A string, or one of TOML's own dates.
+#[derive(Deserialize)]
+#[serde(from = "toml::Value")]
+struct When(String);
+
+impl From<toml::Value> for When {
+    fn from(value: toml::Value) -> Self {
+        Self(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    }
+}
+
+/// What every part of a scenario is read against.
+struct Context<'a> {
+    system: &'a System,
+    document: &'a Document,
+    folder: &'a Path,
+    start: Instant,
+}
+
+/// Reads a date, and refuses one at which the planets' places are not known.
+fn date_in_span(text: &str, system: &System) -> Result<Instant, String> {
+    let (date, (first, last)) = (text.parse()?, system.span());
+    if (first..=last).contains(&date) {
+        return Ok(date);
+    }
+    let [first, last] = [first, last].map(|instant| instant.iso(Scale::Tdb, 0)[..10].to_owned());
+    Err(format!(
+        "{} lies outside the ephemeris, which runs from {first} to {last}; --ephemeris FILE.bsp extends it",
+        text.trim()
+    ))
+}
+
+/// Reads an instant given as a time from `start` (`90 min`, `T+90 min`) or as a date.
+pub fn parse_instant(text: &str, start: Instant, system: &System) -> Result<Instant, String> {
+    let text = text.trim();
+    let is_date = text.get(..2).is_some_and(|head| head.eq_ignore_ascii_case("jd"))
+        || text.get(2..).is_some_and(|tail| tail.matches(['-', '/']).count() > usize::from(tail.contains("e-")));
+    let instant = if is_date {
+        date_in_span(text, system)?
+    } else {
+        start.plus_seconds(text.strip_prefix(['T', 't']).unwrap_or(text).parse::<Time>()?.0)
+    };
+    if instant < start { Err(format!("{text} is before the start, {start}")) } else { Ok(instant) }
+}
+
+impl Scenario {
+    /// A file by its path, or a built-in example by its name.
+    pub fn open(universe: &Universe, name: &str) -> Result<Self, Problems> {
+        let source = universe.scenario_source(name)?;
+        Self::read(universe, &source.document, &source.folder)
+    }
+
+    /// Paths in the document are relative to `folder`.
+    pub fn read(universe: &Universe, document: &Document, folder: &Path) -> Result<Self, Problems> {
+        let (file, system): (ScenarioFile, _) = (document.parse()?, &*universe.system);
+        let start =
+            date_in_span(&file.start.get_ref().0, system).map_err(|cause| document.problem(&file.start, cause))?;
+        let (context, mut problems) = (Context { system, document, folder, start }, Problems::default());
+        if file.duration.get_ref().0 < 0.0 {
+            problems.push(document.problem(&file.duration, "the duration cannot be negative"));
+        }
+
+        let (mut names, mut designs, mut pads, mut craft) =
+            (BTreeSet::new(), BTreeMap::new(), Pads::default(), Vec::new());
+        for entry in &file.craft {
+            let name = entry.name.get_ref().trim();
+            if name.is_empty() || name.contains(char::is_control) || !names.insert(name) {
+                problems.push(document.problem(&entry.name, "each craft needs a name of its own, on one line"));
+            }
+            let design = designs
+                .entry(entry.design.get_ref())
+                .or_insert_with(|| problems.keep(context.design(universe, &entry.design)));
+            let placed = problems.keep(match (&entry.site, &entry.state) {
+                (Some(site), None) => pads.next(site, &context),
+                (None, Some(state)) => origin::moving(state, &context).map(|origin| (origin, Departure::default())),
+                _ => Err(document.problem(&entry.name, format!("craft \"{name}\" needs either a `site` or a `state`"))),
+            });
+            let departure = placed.map(|(_, departure)| departure).unwrap_or_default();
+            let plan =
+                entry.plan.iter().filter_map(|step| problems.keep(plan::step(step, departure, &context))).collect();
+            if let (Some(design), Some((origin, _))) = (design, placed) {
+                craft.push(Entry { name: name.to_owned(), design: design.clone(), origin, plan });
+            }
+        }
+        problems.or(Self {
+            start,
+            duration: Duration::from_seconds(file.duration.get_ref().0),
+            gravity: file.gravity,
+            craft,
+        })
+    }
+}
+
+impl Context<'_> {
+    fn design(&self, universe: &Universe, name: &Spanned<String>) -> Result<Design, Problems> {
+        let source: Result<_, Problem> =
+            universe.design_source(name.get_ref(), self.folder).map_err(|cause| self.document.problem(name, cause))?;
+        Design::read(&source?.document, &universe.catalogue)
+    }
+}

@@ -1,0 +1,115 @@
+//! Where a scenario's craft start: on a pad, or with a given state.
+
+use super::{Context, FASTEST, Origin};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use worldline_flight::{Aim, Rigid};
+use worldline_input::quantity::{AngularRate, Finite};
+use worldline_input::{Problem, Spanned, unknown};
+use worldline_orbit::{BodyId, State, Vector};
+use worldline_planet::{Departure, Place};
+
+/// In metres.
+const PAD_SPACING: f64 = 200.0;
+/// A site's pads stand in a square this many to a side.
+const PADS_ACROSS: i32 = 7;
+/// In metres: about a light-year, and far beyond anything that orbits the Sun.
+const FARTHEST: f64 = 1e16;
+/// In rad/s.
+const FASTEST_SPIN: f64 = 100.0;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StateFile {
+    center: Option<Spanned<String>>,
+    position_km: Option<Spanned<Vec<Finite>>>,
+    velocity_km_s: Option<Spanned<Vec<Finite>>>,
+    file: Option<Spanned<String>>,
+    object: Option<String>,
+    /// Roll, pitch and yaw.
+    #[serde(default)]
+    spin: [AngularRate; 3],
+}
+
+/// How many of each site's pads are taken.
+#[derive(Default)]
+pub(super) struct Pads(BTreeMap<String, usize>);
+
+impl Pads {
+    /// The free pad nearest to the site's own place.
+    pub fn next(&mut self, name: &Spanned<String>, context: &Context) -> Result<(Origin, Departure), Problem> {
+        let (sites, key) = (context.system.sites(), name.get_ref().trim().to_lowercase().replace([' ', '_'], "-"));
+        let site = sites
+            .get(&key)
+            .ok_or_else(|| context.document.problem(name, unknown("site", name.get_ref(), sites.keys())))?;
+        let side = -(PADS_ACROSS / 2)..=PADS_ACROSS / 2;
+        let mut grid: Vec<_> = side.clone().flat_map(|east| side.clone().map(move |north| (east, north))).collect();
+        grid.sort_by_key(|(east, north)| (east * east + north * north, east.abs()));
+
+        let (body, taken) = (context.system.body(site.body), self.0.entry(key).or_default());
+        let pads = grid.into_iter().filter_map(|(east, north)| {
+            let offset = (site.place.east() * f64::from(east) + site.place.north() * f64::from(north)) * PAD_SPACING;
+            let place = body.shape.place(body.shape.position(site.place) + offset);
+            let ground = body.terrain.at(place.up());
+            ground.water.is_none().then_some(Place { altitude: ground.height, ..place })
+        });
+        let full = || context.document.problem(name, format!("all {taken} pads at {} are taken", site.title));
+        let place = pads.into_iter().nth(*taken).ok_or_else(full)?;
+        *taken += 1;
+        Ok((Origin::Pad(site.body, place), site.departure))
+    }
+}
+
+/// The craft starts prograde, about whichever body's sphere of influence it is in.
+pub(super) fn moving(given: &Spanned<StateFile>, context: &Context) -> Result<Origin, Problem> {
+    let (system, refuse) = (context.system, |cause: String| context.document.problem(given, cause));
+    let (center, state) = given.get_ref().state(context).unwrap_or_else(|| {
+        Err(refuse("a `state` needs `center`, `position_km` and `velocity_km_s`, or else a `file`".into()))
+    })?;
+    let spin = Vector::from(given.get_ref().spin.map(|rate| rate.0));
+    if !(state.position.norm() < FARTHEST && state.velocity.norm() < FASTEST && spin.norm() < FASTEST_SPIN) {
+        return Err(refuse(
+            "a craft must start within a light-year, below a tenth of the speed of light, and spinning below 100 rad/s"
+                .into(),
+        ));
+    }
+    let (center, state) = system.recentre(center, context.start, state).map_err(|error| refuse(error.to_string()))?;
+    let (body, place) = (system.body(center), system.body(center).place(state.position, context.start));
+    let depth = body.terrain.at(place.up()).surface() - place.altitude;
+    if depth > 0.0 {
+        return Err(refuse(format!(
+            "this state is inside {}, {:.3} km below its surface; a position is measured from the centre",
+            body.title,
+            depth / 1e3
+        )));
+    }
+    Ok(Origin::Moving(center, Rigid { state, attitude: Aim::Prograde.attitude(state, Vector::ZERO), spin }))
+}
+
+impl StateFile {
+    /// `None` if the keys are not one of the two sets.
+    fn state(&self, context: &Context) -> Option<Result<(BodyId, State), Problem>> {
+        let document = context.document;
+        let vector = |given: &Spanned<Vec<Finite>>| match given.get_ref()[..] {
+            [x, y, z] => Ok(Vector::new(x.0, y.0, z.0) * 1e3),
+            _ => Err(document.problem(given, "a vector has three numbers: x, y and z")),
+        };
+        let typed = |center: &Spanned<String>, position, velocity| {
+            let body = context.system.find(center.get_ref()).map_err(|cause| document.problem(center, cause))?;
+            Ok((body.id, State { position: vector(position)?, velocity: vector(velocity)? }))
+        };
+        match (&self.center, &self.position_km, &self.velocity_km_s, &self.file, &self.object) {
+            (Some(center), Some(position), Some(velocity), None, None) => Some(typed(center, position, velocity)),
+            (None, None, None, Some(file), object) => {
+                let found = worldline_exchange::start_state(
+                    &context.folder.join(file.get_ref()),
+                    object.as_deref(),
+                    context.start,
+                    context.system,
+                );
+                Some(found.map_err(|cause| document.problem(file, cause)))
+            }
+            _ => None,
+        }
+    }
+}

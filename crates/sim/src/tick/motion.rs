@@ -1,0 +1,141 @@
+//! Moving each craft up to the tick, and noting the boundaries that it crossed.
+
+use super::collide::Moved;
+use super::{Group, Tick};
+use crate::craft::{Flight, Motion, Peak};
+use crate::{Craft, Event, What};
+use worldline_flight::boundary::strayed_into;
+use worldline_flight::{Burnt, Ending, Local, Situation, TICK, TICK_SECONDS};
+use worldline_orbit::{BodyId, Instant};
+
+/// A peak of dynamic pressure is logged if it passes this, in Pa.
+const NOTABLE_PRESSURE: f64 = 500.0;
+
+impl Group<'_> {
+    pub(super) fn move_craft(&mut self) {
+        let (mut tick, craft) = self.split();
+        let mut moved: Vec<Moved> =
+            craft.iter_mut().enumerate().filter_map(|(index, craft)| tick.advance(index, craft)).collect();
+        self.collide(&mut moved);
+        let (mut tick, craft) = self.split();
+        for moved in moved {
+            tick.arrive(&mut craft[moved.index], moved);
+        }
+    }
+}
+
+impl Tick<'_, '_> {
+    /// Flies or burns through the tick. A flying craft's motion is changed only once contacts are known.
+    fn advance(&mut self, index: usize, craft: &mut Craft) -> Option<Moved> {
+        let banks = craft.vehicle.live_banks().count();
+        let (moved, burnt) = match &craft.motion {
+            Motion::Flying(flight) => {
+                let (end, burnt) = flight.flown(self.space, &mut craft.vehicle, &craft.controls, TICK_SECONDS);
+                (Some(Moved::new(index, *flight, end)), burnt)
+            }
+            Motion::Resting(_) if craft.is_ticking() => {
+                let seconds = craft.vehicle.time_to_dry(craft.controls.throttle).min(TICK_SECONDS);
+                let thrust = craft
+                    .vehicle
+                    .thrust(craft.controls.throttle, craft.situation(self.space.system, self.now).air.pressure);
+                craft.vehicle.burn(craft.controls.throttle, seconds);
+                // The pilot is asked even if that was the last of the propellant.
+                craft.wake = Some(self.now);
+                (None, Burnt { delta_v: thrust * seconds / craft.vehicle.mass().mass, seconds })
+            }
+            Motion::Coasting(_) => {
+                self.pass_coast_ends(craft);
+                return None;
+            }
+            Motion::Resting(_) | Motion::Destroyed(_) => return None,
+        };
+        craft.journal.burnt = burnt;
+        craft.journal.burn = craft.journal.burn.map(|delta_v| delta_v + burnt.delta_v);
+        if craft.vehicle.live_banks().count() < banks {
+            self.note_at(self.burn_stopped(craft), craft, What::Burnout);
+        }
+        moved
+    }
+
+    /// When the engines stopped, if they did in the tick just ended.
+    pub(super) fn burn_stopped(&self, craft: &Craft) -> Instant {
+        (self.now - TICK).plus_seconds(craft.journal.burnt.seconds).min(self.now)
+    }
+
+    fn pass_coast_ends(&mut self, craft: &mut Craft) {
+        while let Motion::Coasting(coast) = &craft.motion
+            && let Some((time, ending)) = coast.end.filter(|(time, _)| *time <= self.now)
+        {
+            let from = coast.center;
+            match coast.next(self.space, &craft.vehicle) {
+                Some(next) => craft.motion = Motion::Coasting(next),
+                None => {
+                    let situation = craft.situation(self.space.system, self.now);
+                    craft.motion = Motion::Flying(Flight::of(&situation));
+                    return self.watch_air(craft, &situation);
+                }
+            }
+            if let Ending::Soi(_) = ending {
+                self.note_soi(time, craft, from);
+                craft.wake = Some(self.now);
+            }
+        }
+    }
+
+    fn note_soi(&mut self, time: Instant, craft: &Craft, from: BodyId) {
+        let [from, to] = [from, craft.center()].map(|id| self.space.system.body(id).name.clone());
+        self.note_at(time, craft, What::Soi { from, to });
+    }
+
+    fn arrive(&mut self, craft: &mut Craft, mut moved: Moved) {
+        let (system, from) = (self.space.system, moved.start.center);
+        if !moved.end.is_finite() {
+            return self.destroy(craft, self.now, "its motion could not be followed".into());
+        }
+        let center = strayed_into(system, system.body(from), moved.end.state, self.now).unwrap_or(from);
+        if center != from {
+            moved.end.state = moved.end.state - system.state(center, from, self.now);
+        }
+        let local = Local::at(system.body(center), moved.end.state.position, self.now);
+        let flight = Flight { center, at: self.now, rigid: moved.end, local };
+        craft.motion = Motion::Flying(flight);
+        if center != from {
+            self.note_soi(self.now, craft, from);
+        }
+        let situation = flight.situation(system);
+        self.watch_air(craft, &situation);
+        self.meet_surface(craft, &situation, moved);
+    }
+
+    fn watch_air(&mut self, craft: &mut Craft, situation: &Situation) {
+        let in_air = situation.in_air();
+        if in_air != craft.journal.in_air {
+            let climb = situation.surface_velocity().dot(situation.local.up);
+            let ago = ((situation.local.altitude - situation.body.air_top()) / climb).clamp(0.0, TICK_SECONDS);
+            self.note_at(
+                self.now.plus_seconds(-ago),
+                craft,
+                if in_air { What::AtmosphereEntry } else { What::AtmosphereExit },
+            );
+            (craft.journal.in_air, craft.journal.peak) = (in_air, Peak::Unseen);
+        }
+        if !craft.vehicle.structure().has_command {
+            return;
+        }
+        let pressure = situation.dynamic_pressure();
+        let highest = match &craft.journal.peak {
+            Peak::Logged => return,
+            Peak::Unseen => NOTABLE_PRESSURE,
+            Peak::SoFar(highest, _) => *highest,
+        };
+        if pressure > highest {
+            let what = What::MaxQ { dynamic_pressure_kpa: pressure / 1e3, mach: situation.mach() };
+            craft.journal.peak = Peak::SoFar(pressure, Box::new(Event::new(craft.id, situation, what)));
+        } else if let Peak::SoFar(_, event) = &craft.journal.peak
+            && pressure < 0.85 * highest
+        {
+            self.log(Event::clone(event));
+            craft.journal.peak = Peak::Logged;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Choosing between resting, coasting and flying. Only a craft's own situation and its neighbours' count.
+
+use super::{Group, Tick};
+use crate::craft::{Flight, Motion};
+use crate::proximity::{danger, relative};
+use crate::{Craft, Status, What};
+use worldline_flight::boundary::floor;
+use worldline_flight::{Coast, Situation};
+
+impl Group<'_> {
+    pub(super) fn choose_regimes(&mut self) {
+        let (system, now) = (self.space.system, self.now);
+        let (mut tick, craft) = self.split();
+        craft.iter_mut().for_each(|craft| tick.leave_ground(craft));
+
+        let is_active = |craft: &Craft| match &craft.motion {
+            Motion::Flying(flight) => {
+                craft.steady.is_none() || flight.rigid.state.position.norm() < floor(craft.body(system))
+            }
+            Motion::Coasting(_) => craft.steady.is_none(),
+            Motion::Resting(_) | Motion::Destroyed(_) => false,
+        };
+        let mut drawn_in = Vec::new();
+        for ([a, b], link) in self.linked() {
+            let (one, other) = (&*self.craft[a], &*self.craft[b]);
+            let about_to_touch = || {
+                let apart = relative(system, now, (one, one.state(system, now)), (other, other.state(system, now)));
+                !link.parting && apart.position.norm() < danger(one, other, apart)
+            };
+            if is_active(one) || is_active(other) || about_to_touch() {
+                drawn_in.extend([a, b]);
+            }
+        }
+
+        for (index, craft) in self.craft.iter_mut().enumerate() {
+            let flies = is_active(craft) || drawn_in.contains(&index);
+            match (&craft.motion, craft.steady) {
+                (Motion::Coasting(_), _) if flies => {
+                    craft.motion = Motion::Flying(Flight::of(&craft.situation(system, now)))
+                }
+                (Motion::Flying(flight), Some(steady)) if !flies => {
+                    if let Some(coast) =
+                        Coast::begin(self.space, craft.body(system), now, flight.rigid, &craft.vehicle, steady)
+                    {
+                        (craft.motion, craft.controls.steer) = (Motion::Coasting(coast), Default::default());
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Whether the engines push up harder than gravity pulls down.
+pub(super) fn lifts(craft: &Craft, situation: &Situation) -> bool {
+    let thrust = craft.vehicle.thrust(craft.controls.throttle, situation.air.pressure);
+    let weight = craft.vehicle.mass().mass * situation.body.mu / situation.rigid.state.position.norm_squared();
+    thrust * situation.rigid.nose().dot(situation.local.up) > weight
+}
+
+impl Tick<'_, '_> {
+    fn leave_ground(&mut self, craft: &mut Craft) {
+        if !(craft.journal.landed && craft.controls.thrusts(&craft.vehicle)) {
+            return;
+        }
+        let situation = craft.situation(self.space.system, self.now);
+        let lifts = lifts(craft, &situation);
+        if craft.status() == Status::Resting && (lifts || !craft.is_clamped()) {
+            craft.motion = Motion::Flying(Flight::of(&situation));
+        }
+        if lifts {
+            self.note(craft, What::Liftoff);
+            (craft.journal.landed, craft.journal.peak) = (false, Default::default());
+        }
+    }
+}
