@@ -25,6 +25,7 @@ pub struct Optics {
     /// The altitude above which the air is not drawn; zero where there is none.
     pub top: f32,
     pub ozone: Vec3,
+    pub airglow: Vec3,
 }
 
 pub struct Table {
@@ -56,6 +57,7 @@ impl Optics {
             radius,
             asymmetry: haze.asymmetry.0.min(Vec3::splat(0.95)),
             top: 11.5 * gas.scale_height.0.max(haze.scale_height.0),
+            airglow: sky.airglow.0,
             ozone: sky.ozone.as_ref().map_or(Vec3::ZERO, |ozone| ozone.absorption_per_km.0 / 1e3),
         }
     }

@@ -6,6 +6,7 @@
 use super::look::Relief;
 use super::patch::{self, STRIDES};
 use super::pipelines::{self, Pass, Pipelines};
+use super::scatter::PLACES;
 use super::scene::{NextScene, Scene, SceneGlobe};
 use super::texture::Gpu;
 use super::uniforms;
@@ -36,6 +37,7 @@ struct Kit {
     patch_indices: Buffer,
     patch_ranges: [[Range<u32>; 5]; STRIDES],
     dome_indices: Buffer,
+    scatter_indices: Buffer,
     /// For noise, for maps of a globe, for tables and for shadows.
     samplers: [Sampler; 4],
 }
@@ -61,6 +63,8 @@ fn make_kit(mut commands: Commands, device: Res<RenderDevice>, queue: Res<Render
     let corners = (0..DOME.1).flat_map(|row| (0..DOME.0).map(move |column| row * (DOME.0 + 1) + column));
     let dome: Vec<u16> =
         corners.flat_map(|at| [0, 1, DOME.0 + 2, 0, DOME.0 + 2, DOME.0 + 1].map(|step| at + step)).collect();
+    let squares: Vec<u16> =
+        (0..PLACES as u16).flat_map(|at| [0, 1, 2, 2, 1, 3].map(|corner| 4 * at + corner)).collect();
     let sampler = |address_mode_u, address_mode_v, compare| {
         device.create_sampler(&SamplerDescriptor {
             address_mode_u,
@@ -78,6 +82,7 @@ fn make_kit(mut commands: Commands, device: Res<RenderDevice>, queue: Res<Render
         patch_indices: gpu.buffer(BufferUsages::INDEX, bytemuck::cast_slice(&patch_indices)),
         patch_ranges,
         dome_indices: gpu.buffer(BufferUsages::INDEX, bytemuck::cast_slice(&dome)),
+        scatter_indices: gpu.buffer(BufferUsages::INDEX, bytemuck::cast_slice(&squares)),
         samplers: [
             sampler(repeat, repeat, None),
             sampler(repeat, clamp, None),
@@ -149,8 +154,9 @@ fn draw(
 
     // A buffer may not be empty, so these two end in a spare element.
     let points: Vec<_> = scene.points.iter().copied().chain([default()]).collect();
-    let patches = scene.globes.iter().flat_map(|globe| &globe.patches);
-    let placings: Vec<_> = patches.map(|drawn| drawn.placing).chain([bytemuck::Zeroable::zeroed()]).collect();
+    let patches = scene.globes.iter().flat_map(|globe| &globe.patches).map(|drawn| drawn.placing);
+    let cells = scene.globes.iter().flat_map(|globe| &globe.scatter).map(|cell| cell.placing);
+    let placings: Vec<_> = cells.chain(patches).chain([bytemuck::Zeroable::zeroed()]).collect();
     let points = kit.gpu.buffer(BufferUsages::STORAGE, bytemuck::cast_slice(&points));
     let placings = kit.gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&placings));
     let frame = kit.gpu.buffer(BufferUsages::UNIFORM, &uniforms::bytes(&scene.frame));
@@ -168,9 +174,13 @@ fn draw(
         pass.set_camera_viewport(viewport);
     }
     pass.set_bind_group(0, &with_stars, &[]);
-    pass.set_render_pipeline(ready[Pass::Ground as usize]);
     pass.set_vertex_buffer(1, placings.slice(..));
-    draw_ground(&mut pass, kit, &globes);
+    pass.set_render_pipeline(ready[Pass::Things as usize]);
+    let cell_count = draw_scatter(&mut pass, kit, &globes);
+    pass.set_render_pipeline(ready[Pass::Ground as usize]);
+    draw_ground(&mut pass, kit, &globes, cell_count);
+    pass.set_render_pipeline(ready[Pass::Shadows as usize]);
+    draw_scatter(&mut pass, kit, &globes);
 
     if scene.frame.starlight > 0.02 {
         pass.set_render_pipeline(ready[Pass::MilkyWay as usize]);
@@ -200,10 +210,25 @@ fn draw(
     }
 }
 
-fn draw_ground<'a>(pass: &mut TrackedRenderPass<'a>, kit: &'a Kit, globes: &'a [(&SceneGlobe, BindGroup)]) {
+type Bound<'a> = (&'a SceneGlobe, BindGroup);
+
+/// Returns how many of the placings it has used.
+fn draw_scatter<'a>(pass: &mut TrackedRenderPass<'a>, kit: &'a Kit, globes: &'a [Bound]) -> u32 {
+    pass.set_index_buffer(kit.scatter_indices.slice(..), IndexFormat::Uint16);
+    let mut instance = 0;
+    for (group, cell) in globes.iter().flat_map(|(globe, group)| globe.scatter.iter().map(move |cell| (group, cell))) {
+        pass.set_bind_group(1, group, &[]);
+        pass.set_vertex_buffer(0, cell.vertices.slice(..));
+        pass.draw_indexed(0..6 * PLACES as u32, 0, instance..instance + 1);
+        instance += 1;
+    }
+    instance
+}
+
+fn draw_ground<'a>(pass: &mut TrackedRenderPass<'a>, kit: &'a Kit, globes: &'a [Bound], first_instance: u32) {
     pass.set_index_buffer(kit.patch_indices.slice(..), IndexFormat::Uint16);
     let patches = globes.iter().flat_map(|(globe, group)| globe.patches.iter().map(move |drawn| (group, drawn)));
-    for (instance, (group, drawn)) in (0..).zip(patches) {
+    for (instance, (group, drawn)) in (first_instance..).zip(patches) {
         pass.set_bind_group(1, group, &[]);
         pass.set_bind_group(2, &drawn.patch.tile, &[]);
         pass.set_bind_group(3, &drawn.parent.tile, &[]);

@@ -1,9 +1,10 @@
 //! One body as it is drawn: a point of light from afar, and ground, air, clouds and rings from near.
 
 use super::air::Optics;
-use super::look::Look;
+use super::look::{Look, Relief};
 use super::maps::{BodyMaps, BodyPictures, Lazy};
 use super::quadtree::Quadtree;
+use super::scatter::Scatter;
 use super::stars::Point;
 use super::texture::Gpu;
 use super::uniforms::{self, MOST_ECLIPSERS};
@@ -33,6 +34,7 @@ pub struct Appearance {
 pub struct Globe {
     pub appearance: Arc<Appearance>,
     pub tree: Quadtree,
+    pub scatter: Scatter,
     maps: Lazy<BodyMaps>,
 }
 
@@ -94,7 +96,7 @@ impl<'a> Placed<'a> {
 
 impl Globe {
     pub fn new(appearance: Arc<Appearance>) -> Self {
-        Self { appearance, tree: default(), maps: default() }
+        Self { appearance, tree: default(), scatter: default(), maps: default() }
     }
 
     pub fn maps(&mut self, gpu: &Gpu) -> Result<Option<Arc<BodyMaps>>, Problem> {
@@ -124,6 +126,7 @@ impl Globe {
     /// All but the projection and the strength of the sunlight.
     pub fn uniform(
         &self,
+        system: &System,
         maps: &BodyMaps,
         placed: &Placed,
         all: &[Placed],
@@ -143,6 +146,9 @@ impl Globe {
             eclipser_count += 1;
         }
         let (ground, climate, clouds) = (&look.ground, &look.climate, look.clouds.as_ref());
+        let sites = system.sites().values().filter(|site| site.body == placed.body.id);
+        let sites = sites.map(|site| wide(placed.body.shape.position(site.place)) - eye);
+        let nearest_site = sites.min_by(|a, b| a.length().total_cmp(&b.length()));
         let solid = f32::from(placed.body.solid);
         uniforms::Globe {
             world_from_fixed: Mat3::from_quat(world_from_fixed.as_quat()),
@@ -159,6 +165,8 @@ impl Globe {
             mean_colour: look.ground_colour(),
             mottle: ground.mottle.0,
             bumps: ground.bumps.0 * solid,
+            far_bumps: if ground.relief == Relief::Craters { 0.55 } else { 0.1 },
+            clearing: (noise_from_fixed * nearest_site.unwrap_or(DVec3::splat(1e9))).as_vec3(),
             rounding: placed.rounding().as_vec3(),
             sun: (world_from_fixed.inverse() * to_sun.normalize()).as_vec3(),
             sun_angle: (sun.radius() / to_sun.length()) as f32,

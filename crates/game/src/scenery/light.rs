@@ -23,7 +23,7 @@ const SOLAR_LUX: f32 = 128e3;
 /// By day, the value in the picture of a white matt surface that faces the Sun in space.
 const DAYLIGHT_WHITE: f32 = 2.1;
 /// The most that the exposure is opened beyond that.
-const MOST_GAIN: f32 = 40.0;
+const MOST_GAIN: f32 = 20.0;
 /// Stands for moonlight and starlight, so that a night is dark but never black.
 const NIGHT_LIGHT: Vec3 = Vec3::new(0.1, 0.125, 0.19);
 /// Keeps the shaded side of a craft readable in deep space.
@@ -48,6 +48,8 @@ pub struct Daylight {
     pub ground: Vec3,
     /// The exposure over that for full sunlight.
     pub gain: f32,
+    /// The white balance, which takes out most of the tint that air gives a high Sun.
+    pub balance: Vec3,
 }
 
 #[derive(Component)]
@@ -89,6 +91,7 @@ impl Daylight {
         let (risen, optics) = (if before_sun(&near) { past(centre, near.radius(), to_sun) } else { 1.0 }, &own.optics);
         let through_air = if altitude < 1e3 * optics.top { optics.transmittance(altitude, mu, 0.0) } else { Vec3::ONE };
 
+        let overhead = optics.transmittance(altitude.min(optics.top), 1.0, 0.0).max(Vec3::splat(1e-6));
         let [sky, ground_sky, ground_sun] = maps.map_or([Vec3::ZERO; 3], |BodyMaps { air, .. }| {
             [(&air.skylight, altitude), (&air.skylight, 0.0), (&air.direct, 0.0)]
                 .map(|(table, altitude)| optics.read(table, altitude, mu))
@@ -107,6 +110,7 @@ impl Daylight {
             sky: sky * eclipse,
             ground: ground * eclipse,
             gain: 1.0,
+            balance: (overhead.y / overhead).powf(0.8).clamp(Vec3::splat(0.9), Vec3::splat(1.15)),
         }
         .exposed(1.0 - depth)
     }
@@ -116,7 +120,13 @@ impl Daylight {
     fn exposed(self, in_air: f32) -> Self {
         let light =
             luminance(self.direct) * (0.45 + 0.55 * self.to_sun.dot(self.up).max(1.0 - in_air)) + luminance(self.sky);
-        Self { gain: (0.7 / (light + 1e-6)).powf(0.68).clamp(1.0, 2.0 + (MOST_GAIN - 2.0) * in_air * in_air), ..self }
+        // Dark ground that fills the view gets a little more, though not so much that a white craft burns out.
+        let gloom = self.body_size.powi(4) * (1.0 - 12.0 * luminance(self.ground + self.sky)).max(0.0);
+        Self {
+            gain: (1.0 + gloom)
+                * (0.7 / (light + 1e-6)).powf(0.55).clamp(1.0, 1.0 + (MOST_GAIN - 1.0) * in_air * in_air),
+            ..self
+        }
     }
 
     /// The value in the picture of a white matt surface that faces the unshaded Sun.
@@ -204,7 +214,7 @@ pub fn light_craft(
     // Bevy multiplies luminance by 1 / (1.2 × 2^ev100).
     exposure.ev100 = -(1.2 * PI * daylight.per_lux()).log2();
     sun.illuminance = SOLAR_LUX * daylight.strength;
-    sun.color = LinearRgba::from_vec3(daylight.direct).into();
+    sun.color = LinearRgba::from_vec3(daylight.direct * daylight.balance).into();
     transform.look_to(-daylight.to_sun, Vec3::Z);
 
     surroundings.intensity = exposure.exposure().recip();

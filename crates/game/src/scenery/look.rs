@@ -62,6 +62,9 @@ pub struct Sky {
     pub gas: Particles,
     pub haze: Option<Particles>,
     pub ozone: Option<Ozone>,
+    /// The colour of the thin band that shines above the limb at night.
+    #[serde(default)]
+    pub airglow: Rgb,
 }
 
 /// Something in the air that thins exponentially with height. Coefficients are at the datum.
@@ -122,6 +125,25 @@ pub struct Layer {
     pub patch_size: Size,
     /// Scales the ground's `bumps`.
     pub bumps: Amount,
+    /// What stands on it. A layer with none clears the ground, unless it multiplies.
+    pub scatter: Option<Things>,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Things {
+    pub shape: Shape,
+    pub size: Size,
+    /// 1 packs them about their own size apart.
+    pub density: Amount,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    Crown,
+    Cone,
+    Rock,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -190,6 +212,10 @@ impl Look {
         }
         look.sky = look.sky.or_else(|| Sky::of_clean_air(body));
         Ok(look)
+    }
+
+    pub fn has_scatter(&self) -> bool {
+        self.layers.iter().any(|layer| layer.get_ref().scatter.is_some())
     }
 
     pub fn ground_colour(&self) -> Vec3 {
@@ -266,6 +292,7 @@ impl Default for Layer {
             pattern: Pattern::Blotches,
             patch_size: Size(300.0),
             bumps: Amount(1.0),
+            scatter: None,
         }
     }
 }

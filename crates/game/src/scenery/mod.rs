@@ -20,6 +20,7 @@ mod patch;
 mod pipelines;
 mod quadtree;
 mod quality;
+mod scatter;
 mod scene;
 mod stars;
 mod texture;

@@ -14,8 +14,8 @@ const VOLUME: usize = SIDE * SIDE * SIDE;
 struct Field(Vec<f32>);
 
 /// Evenly spread from 0 to 1 (the SplitMix64 finaliser).
-fn random(seed: usize, index: usize) -> f32 {
-    let mut bits = (((seed as u64) << 40) + index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+pub fn random(seed: usize, index: usize) -> f32 {
+    let mut bits = (((seed as u64) << 40) + 1).wrapping_add(index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     (bits >> 40) as f32 / (1 << 24) as f32

@@ -47,8 +47,8 @@ pub struct Patch {
     pub tile: Vec<Vec4>,
     /// How far the mesh strays from its full self at each stride.
     pub errors: [f32; STRIDES],
-    /// Whether it is all deep water, so that a closer look would find nothing new.
-    pub open_sea: bool,
+    /// From 0 to 1: how much a closer look is likely to find. Plains and open water have little.
+    pub interest: f64,
 }
 
 impl Key {
@@ -84,6 +84,11 @@ impl Key {
         DVec3::from(axes).normalize()
     }
 
+    /// The vertical at a point that is `share` of the way across the patch.
+    pub fn up_at(self, share: DVec2) -> DVec3 {
+        self.up(self.on_face(share))
+    }
+
     /// The verticals on a square grid with `steps` steps across the patch and `margin` more all round.
     fn grid(self, steps: usize, margin: usize) -> Vec<DVec3> {
         let line = |step: usize| self.on_face(DVec2::splat((step as f64 - margin as f64) / steps as f64));
@@ -98,18 +103,18 @@ impl Key {
 
     /// A guess from one sample, for a patch that is not yet built.
     pub fn estimate(self, body: &Body) -> Bounds {
-        let (up, size) = (self.up(self.on_face(DVec2::splat(0.5))), self.size(body));
+        let (up, size) = (self.up_at(DVec2::splat(0.5)), self.size(body));
         let height = ground(body, up, self.scale(body)).surface();
         let highest = (height + 0.02 * size).min(body.terrain.highest());
         Bounds { centre: position(body, up, height), radius: 0.72 * size, heights: (height, highest) }
     }
 }
 
-fn ground(body: &Body, up: DVec3, scale: f64) -> Ground {
+pub fn ground(body: &Body, up: DVec3, scale: f64) -> Ground {
     body.terrain.at_scale(Vector::<Fixed>::from(up.to_array()), scale)
 }
 
-fn position(body: &Body, up: DVec3, altitude: f64) -> DVec3 {
+pub fn position(body: &Body, up: DVec3, altitude: f64) -> DVec3 {
     wide(body.shape.position(Place { latitude: up.z.atan2(up.x.hypot(up.y)), longitude: up.y.atan2(up.x), altitude }))
 }
 
@@ -166,8 +171,11 @@ impl Patch {
         let heights = grounds.iter().map(Ground::surface);
         let heights = heights.fold((f64::MAX, f64::MIN), |(low, high), height| (low.min(height), high.max(height)));
         let radius = fine.iter().map(|vertex| Vec3::length(vertex.truncate())).fold(0.0, f32::max).into();
-        let open_sea = tile.iter().all(|texel| texel.w < -2.5);
-        Self { bounds: Bounds { centre, radius, heights }, vertices, tile, errors, open_sea }
+        let near_shore = tile.iter().any(|texel| (-2.0..1.0).contains(&texel.w));
+        let steepest = tile.iter().map(|texel| texel.truncate().length()).fold(0.0, f32::max);
+        // A big patch may look smooth only because its samples miss the hills, and it curves with the body.
+        let interest = if near_shore { 1.0 } else { (f64::from(steepest) / 0.15 + key.size(body) / 2e5).min(1.0) };
+        Self { bounds: Bounds { centre, radius, heights }, vertices, tile, errors, interest }
     }
 }
 

@@ -32,6 +32,7 @@ pub fn shader() -> Shader {
         "layers.wgsl",
         "sea.wgsl",
         "ground.wgsl",
+        "scatter.wgsl",
         "space.wgsl"
     );
     let text: String = sources.into_iter().map(|(name, text)| read_shader(name, text)).collect();
@@ -41,6 +42,9 @@ pub fn shader() -> Shader {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Pass {
     Ground,
+    /// Of the plants and rocks.
+    Shadows,
+    Things,
     MilkyWay,
     Points,
     Sun,
@@ -50,12 +54,21 @@ pub enum Pass {
 }
 
 impl Pass {
-    pub const ALL: [Self; 7] =
-        [Self::Ground, Self::MilkyWay, Self::Points, Self::Sun, Self::Sky, Self::Clouds, Self::Rings];
+    pub const ALL: [Self; 9] = [
+        Self::Ground,
+        Self::Shadows,
+        Self::Things,
+        Self::MilkyWay,
+        Self::Points,
+        Self::Sun,
+        Self::Sky,
+        Self::Clouds,
+        Self::Rings,
+    ];
 
     /// Its entry points are this with `_vertex` and `_fragment`.
     fn name(self) -> &'static str {
-        ["ground", "milky_way", "point", "sun", "sky", "cloud", "ring"][self as usize]
+        ["ground", "shadow", "thing", "milky_way", "point", "sun", "sky", "cloud", "ring"][self as usize]
     }
 }
 
@@ -108,14 +121,14 @@ impl SpecializedRenderPipeline for Pipelines {
             let attributes = (0..bytes as u32 / 16).map(attribute).collect();
             VertexBufferLayout { array_stride: bytes as u64, step_mode, attributes }
         };
-        let opaque = pass == Pass::Ground;
+        let opaque = matches!(pass, Pass::Ground | Pass::Things);
         let buffers = [
             vectors(VertexStepMode::Vertex, 0, size_of::<Vertex>()),
             vectors(VertexStepMode::Instance, 2, size_of::<Placing>()),
         ];
         let groups = match pass {
             Pass::MilkyWay | Pass::Points | Pass::Sun => 1,
-            Pass::Sky | Pass::Clouds | Pass::Rings => 2,
+            Pass::Shadows | Pass::Things | Pass::Sky | Pass::Clouds | Pass::Rings => 2,
             Pass::Ground => 4,
         };
         let blend = (!opaque && pass != Pass::MilkyWay).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
@@ -126,7 +139,7 @@ impl SpecializedRenderPipeline for Pipelines {
             vertex: VertexState {
                 shader: self.shader.clone(),
                 entry_point: entry("vertex"),
-                buffers: if opaque { buffers.into() } else { Vec::new() },
+                buffers: if opaque || pass == Pass::Shadows { buffers.into() } else { Vec::new() },
                 ..default()
             },
             fragment: Some(FragmentState {
@@ -135,7 +148,7 @@ impl SpecializedRenderPipeline for Pipelines {
                 targets: vec![Some(ColorTargetState { format, blend, write_mask: ColorWrites::ALL })],
                 ..default()
             }),
-            primitive: PrimitiveState { cull_mode: opaque.then_some(Face::Back), ..default() },
+            primitive: PrimitiveState { cull_mode: (pass == Pass::Ground).then_some(Face::Back), ..default() },
             depth_stencil: Some(DepthStencilState {
                 format: CORE_3D_DEPTH_FORMAT,
                 depth_write_enabled: Some(opaque),

@@ -20,7 +20,9 @@ use worldline_planet::Body;
 
 /// The edge of the smallest patch.
 const FINEST: f64 = 24.0;
-const MOST_BUILDING: usize = 48;
+/// Even the dullest patch gives way within this many times its size.
+const LEAST_SPLIT: f64 = 0.6;
+const MOST_BUILDING: usize = 24;
 const FADE_SECONDS: f64 = 0.5;
 
 /// A patch on the graphics card.
@@ -29,7 +31,7 @@ pub struct Built {
     pub tile: BindGroup,
     bounds: Bounds,
     errors: [f32; STRIDES],
-    open_sea: bool,
+    interest: f64,
 }
 
 /// Mirrors `Placing` in `ground.wgsl`.
@@ -37,13 +39,14 @@ pub struct Built {
 #[repr(C)]
 pub struct Placing {
     from_eye: Vec3,
-    /// The distance at which it has wholly become its parent.
+    /// The distance at which it has wholly become its parent, or at which scatter ends.
     reach: f32,
     centre: Vec3,
     least_morph: f32,
     /// Where it lies in its parent's tile.
     corner: Vec2,
-    size: f32,
+    /// Of the places in a cell of scatter.
+    spacing: f32,
     unused: f32,
 }
 
@@ -89,8 +92,22 @@ struct Walk<'a> {
     view: &'a Viewpoint,
     nodes: &'a mut HashMap<Key, Node>,
     drawn: Vec<Drawn>,
-    /// With whether each is out of sight.
-    missing: Vec<(bool, Key)>,
+    /// With whether each is out of sight, and its distance over its size.
+    missing: Vec<(bool, f64, Key)>,
+}
+
+impl Placing {
+    pub fn new(centre: DVec3, view: &Viewpoint, reach: f64, spacing: f64) -> Self {
+        let (from_eye, reach) = ((centre - view.position).as_vec3(), reach.min(1e30) as f32);
+        Self { from_eye, reach, centre: centre.as_vec3(), spacing: spacing as f32, ..bytemuck::Zeroable::zeroed() }
+    }
+}
+
+impl Viewpoint {
+    /// Whether any of a sphere is within the view's sides.
+    pub fn sees(&self, centre: DVec3, radius: f64) -> bool {
+        self.sides.iter().all(|side| side.dot(centre - self.position) > -radius)
+    }
 }
 
 impl Quadtree {
@@ -109,10 +126,10 @@ impl Quadtree {
         }
         let Walk { mut drawn, mut missing, .. } = walk;
         drawn.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        missing.sort_by_key(|&(hidden, key)| (hidden, key.level));
+        missing.sort_by_key(|&(hidden, remoteness, key)| (hidden, (2.0 * remoteness) as u32, key.level));
 
-        let room = MOST_BUILDING * if view.still { 8 } else { 1 };
-        for &(_, key) in &missing {
+        let room = MOST_BUILDING * if view.still { 16 } else { 1 };
+        for &(.., key) in &missing {
             if self.building.len() < room && !self.building.contains_key(&key) {
                 let (system, id, gpu) = (cosmos.system.clone(), body.id, gpu.clone());
                 let build = async move { Built::new(Patch::build(system.body(id), key), &gpu) };
@@ -120,7 +137,13 @@ impl Quadtree {
             }
         }
         self.forget(view);
-        (drawn, missing.iter().all(|&(hidden, _)| hidden))
+        (drawn, missing.iter().all(|&(hidden, ..)| hidden))
+    }
+
+    /// For a body that has become a point.
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.building.clear();
     }
 
     /// Drops the patches that have been unwanted longest, once there are too many.
@@ -145,9 +168,8 @@ impl Walk<'_> {
             self.nodes.entry(key).or_insert_with(|| Node { bounds: key.estimate(body), built: None, last_wanted: 0.0 });
         node.last_wanted = view.clock;
         let (bounds, size) = (node.bounds, key.size(body));
-        let from_eye = bounds.centre - view.position;
-        let distance = (from_eye.length() - bounds.radius).max(0.0);
-        let hidden = view.sides.iter().any(|side| side.dot(from_eye) < -1.1 * bounds.radius);
+        let distance = (bounds.centre.distance(view.position) - bounds.radius).max(0.0);
+        let hidden = !view.sees(bounds.centre, 1.1 * bounds.radius);
         if beyond_horizon(body, view.position, &bounds) {
             return true;
         }
@@ -160,14 +182,12 @@ impl Walk<'_> {
         }
         let built = node.built.clone();
         if built.is_none() {
-            self.missing.push((hidden, key));
+            self.missing.push((hidden, distance / size, key));
         }
         let built = built.filter(|_| parent.is_some() || key.level == 0);
 
-        let mut split = size * (view.focal / view.detail.patch_pixels).max(1.5);
-        if built.as_ref().is_some_and(|(built, _)| built.open_sea) && size < 50e3 {
-            split = split.min(size);
-        }
+        let interest = built.as_ref().map_or(0.0, |(built, _)| built.interest);
+        let split = size * LEAST_SPLIT.lerp((view.focal / view.detail.patch_pixels).max(1.5), interest);
         let mut quadrants = 0b1111;
         if distance < split && size > FINEST {
             for quadrant in 0..4 {
@@ -185,13 +205,9 @@ impl Walk<'_> {
             };
             let fading = !view.still && parent.is_some();
             let placing = Placing {
-                from_eye: (patch.bounds.centre - view.position).as_vec3(),
-                reach: reach.min(1e30) as f32,
-                centre: patch.bounds.centre.as_vec3(),
                 least_morph: if fading { (1.0 - (view.clock - since) / FADE_SECONDS).max(0.0) as f32 } else { 0.0 },
                 corner: UVec2::new(key.quadrant() % 2, key.quadrant() / 2).as_vec2() / 2.0,
-                size: size as f32,
-                unused: 0.0,
+                ..Placing::new(patch.bounds.centre, view, reach, 0.0)
             };
             let (stride, parent) = ((0..STRIDES).rfind(fits).unwrap_or(0), parent.unwrap_or(&patch).clone());
             self.drawn.push(Drawn { patch, parent, placing, stride, quadrants, distance });
@@ -212,7 +228,7 @@ fn beyond_horizon(body: &Body, eye: DVec3, bounds: &Bounds) -> bool {
 }
 
 impl Built {
-    fn new(Patch { bounds, vertices, tile, errors, open_sea }: Patch, gpu: &Gpu) -> Self {
+    fn new(Patch { bounds, vertices, tile, errors, interest }: Patch, gpu: &Gpu) -> Self {
         let layout = gpu.device.create_bind_group_layout("tile", &tile_layout_entries());
         let tile =
             gpu.device.create_bind_group("tile", &layout, &BindGroupEntries::single(&gpu.upload_table(TILE, tile)));
@@ -221,7 +237,7 @@ impl Built {
             tile,
             bounds,
             errors,
-            open_sea,
+            interest,
         }
     }
 }

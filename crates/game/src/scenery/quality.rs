@@ -35,6 +35,8 @@ pub(super) struct Detail {
     pub error_pixels: f64,
     /// How many patches of a body are kept though not in use.
     pub spare_patches: usize,
+    /// How far plants and rocks are drawn, in multiples of the distance between them.
+    pub scatter_spacings: f64,
     pub air_steps: u32,
     pub cloud_steps: u32,
     pub stars: usize,
@@ -50,6 +52,7 @@ impl Quality {
             quad_pixels: [80.0, 48.0, 32.0, 24.0][row],
             error_pixels: [1.5, 1.0, 0.6, 0.4][row],
             spare_patches: [200, 300, 400, 600][row],
+            scatter_spacings: [75.0, 110.0, 170.0, 260.0][row],
             air_steps: [8, 10, 14, 20][row],
             cloud_steps: [12, 18, 32, 56][row],
             stars: [16_000, usize::MAX, usize::MAX, usize::MAX][row],

@@ -6,6 +6,7 @@ use super::look::Relief;
 use super::maps::{BodyMaps, Lazy, SharedMaps};
 use super::quadtree::{Drawn, Viewpoint};
 use super::quality::Quality;
+use super::scatter::Scattered;
 use super::stars::{Point, StarSettings};
 use super::texture::Gpu;
 use super::uniforms::{self, Frame, MOST_LAMPS};
@@ -24,6 +25,8 @@ use worldline_orbit::BodyId;
 const POINT_TO_GLOBE: (f64, f64) = (0.6, 2.0);
 /// The time in which the exposure closes most of the gap to the right one.
 const ADAPTING_SECONDS: f32 = 0.4;
+/// After this long the first picture is shown, however incomplete.
+const FIRST_PICTURE_SECONDS: f32 = 8.0;
 /// The waves repeat after this long.
 const WAVE_CYCLE_SECONDS: f64 = 4096.0;
 
@@ -49,6 +52,7 @@ pub struct SceneGlobe {
     pub maps: Arc<BodyMaps>,
     pub relief: Relief,
     pub patches: Vec<Drawn>,
+    pub scatter: Vec<Scattered>,
 }
 
 #[derive(SystemParam)]
@@ -71,13 +75,15 @@ pub fn compose(
     mut next: ResMut<NextScene>,
     mut loading: ResMut<Loading>,
     mut exit: MessageWriter<AppExit>,
+    mut shown: Local<bool>,
 ) {
     match setting.scene(&mut globes, &mut daylight) {
-        Ok((scene, true)) => next.0 = scene,
+        Ok((scene, true)) => (next.0, *shown) = (scene, true),
         Ok((scene, false)) => {
             loading.hold("the scenery");
-            // Nobody sees the frames before a still picture, and in software they would slow its loading.
-            next.0 = scene.filter(|_| setting.still.is_none());
+            // In software, drawing half-made pictures would much delay the first whole one.
+            let waiting = setting.still.is_some() || !*shown && setting.time.elapsed_secs() < FIRST_PICTURE_SECONDS;
+            next.0 = scene.filter(|_| !waiting);
         }
         Err(problem) => {
             eprintln!("error: {problem}");
@@ -130,7 +136,7 @@ impl Setting<'_, '_> {
         for (placed, globe) in bodies {
             let (pixels, extent) = (placed.apparent_radius() * focal, globe.extent(placed.body));
             let in_view = sides.iter().all(|side| side.dot(placed.offset) > -extent);
-            let wanted = pixels > POINT_TO_GLOBE.0 && (in_view || self.still.is_none());
+            let wanted = pixels > POINT_TO_GLOBE.0 && (in_view || self.still.is_none() && pixels > 0.02 * focal);
             let maps = if wanted { globe.maps(&self.gpu)? } else { None };
             let as_point = ((POINT_TO_GLOBE.1 - pixels) / (POINT_TO_GLOBE.1 - POINT_TO_GLOBE.0)).min(1.0) as f32;
             if as_point > 0.0 {
@@ -139,6 +145,9 @@ impl Setting<'_, '_> {
                 points.push(Point { position: point.position * 0.98, colour: point.colour * as_point, ..point });
             }
             if !wanted {
+                if pixels < POINT_TO_GLOBE.0 {
+                    globe.tree.clear();
+                }
                 continue;
             }
             let world_from_fixed = placed.world_from_fixed(now);
@@ -151,17 +160,20 @@ impl Setting<'_, '_> {
                 clock: self.time.elapsed_secs_f64(),
             };
             let (patches, built) = globe.tree.select(placed.body, &view, &self.cosmos, &self.gpu);
-            complete &= built && maps.is_some();
+            let has_scatter = placed.body.solid && globe.appearance.look.has_scatter();
+            let (scatter, strewn) =
+                if has_scatter { globe.scatter.select(placed.body, &view, &self.gpu) } else { (Vec::new(), true) };
+            complete &= built && strewn && maps.is_some();
             let Some(maps) = maps.filter(|_| in_view) else { continue };
             // Exposure is for the eye's distance from the Sun; a body seen from much farther out would burn out.
             let nearer_sun = (sun.offset.length() / (sun.offset - placed.offset).length()).powi(2).clamp(0.5, 1.5);
             let uniform = uniforms::Globe {
                 clip_from_fixed: (clip_from_world * DMat4::from_quat(world_from_fixed)).as_mat4(),
-                sunlight: Vec3::splat(daylight.white() * nearer_sun as f32),
+                sunlight: daylight.balance * daylight.white() * nearer_sun as f32,
                 night_light: daylight.night_light(placed.apparent_radius() as f32),
-                ..globe.uniform(&maps, placed, &all, sun, now)
+                ..globe.uniform(&self.cosmos.system, &maps, placed, &all, sun, now)
             };
-            drawn.push(SceneGlobe { uniform, maps, relief: globe.appearance.look.ground.relief, patches });
+            drawn.push(SceneGlobe { uniform, maps, relief: globe.appearance.look.ground.relief, patches, scatter });
         }
 
         let starlight = daylight.starlight() * self.stars.brightness;

@@ -54,6 +54,8 @@ pub struct Globe {
     pub sunlight: Vec3,
     pub dust: f32,
     pub night_light: Vec3,
+    pub far_bumps: f32,
+    pub clearing: Vec3,
     pub climate: Vec4,
     pub cloud_drift: Vec3,
     pub cloud_base: f32,
@@ -81,6 +83,7 @@ pub struct Layer {
     softness: f32,
     multiply: f32,
     bumps: f32,
+    scatter: Vec3,
 }
 
 impl From<&look::Layer> for Layer {
@@ -114,6 +117,9 @@ impl From<&look::Layer> for Layer {
             softness: layer.contrast.0.max(1.0).recip(),
             multiply: f32::from(layer.blend == Blend::Multiply),
             bumps: layer.bumps.0,
+            scatter: layer
+                .scatter
+                .map_or(Vec3::Y, |things| Vec3::new(things.density.0, things.size.0, f32::from(things.shape as u8))),
         }
     }
 }

@@ -28,11 +28,11 @@ fn read_table(table: texture_2d<f32>, place: vec2f) -> vec3f {
     return textureSampleLevel(table, clamping, (place * (size - 1.0) + 0.5) / size, 0.0).rgb * globe.sunlight;
 }
 
-// Henyey and Greenstein's phase function, times π.
+// Henyey and Greenstein's phase function, times π, with an even part for the light that haze throws back.
 fn haze_phase(ray: vec3f) -> vec3f {
     let g = globe.air.asymmetry;
     let root = inverseSqrt(1.0 + g * g - 2.0 * g * dot(ray, globe.sun));
-    return 0.25 * (1.0 - g * g) * root * root * root;
+    return 0.19 * (1.0 - g * g) * root * root * root + 0.06;
 }
 
 // The air along a ray that comes to `end` after `reach`. Working back from the end keeps it exact
@@ -142,13 +142,16 @@ fn sky_vertex(@builtin(vertex_index) index: u32) -> SkyVertex {
     var ray = dome_ray(index % (DOME.x + 1u), angle);
     let leaving = half_chord(ray, globe.air.top);
     let veil = air_before(ray.nearest + ray.direction * leaving, ray.direction, ray.ahead + leaving, 2u * frame.air_steps);
+    let top = globe.air.top;
+    let in_band = (half_chord(ray, 0.97 * top) - half_chord(ray, 0.86 * top)) / sqrt(globe.air.radius * top);
+    let airglow = globe.air.airglow * 0.07 * in_band * frame.starlight * saturate(globe.eye_altitude / top);
     // The lowest rows carry the horizon's colour down to ground that lies below the datum.
     if row < 2.0 {
         ray = dome_ray(index % (DOME.x + 1u), horizon * (0.9 + 0.05 * row));
     }
     let offset = ray.direction / globe.rounding * (ray.ahead + half_chord(ray, globe.air.top));
     let position = globe.clip_from_fixed * vec4(offset, 1.0);
-    return SkyVertex(position, offset, veil.glow, veil.haze, max(veil.through.r, max(veil.through.g, veil.through.b)));
+    return SkyVertex(position, offset, veil.glow + airglow, veil.haze, max(veil.through.r, max(veil.through.g, veil.through.b)));
 }
 
 @fragment

@@ -43,6 +43,7 @@ struct Optics {
     asymmetry: vec3f,
     top: f32,
     ozone: vec3f,
+    airglow: vec3f,
 }
 
 struct Globe {
@@ -71,6 +72,10 @@ struct Globe {
     // How far the ground reflects like the Moon's dust and not like paper.
     dust: f32,
     night_light: vec3f,
+    // Stands in for the layers' bumps from afar.
+    far_bumps: f32,
+    // From the eye to the nearest launch site, in the noise's axes.
+    clearing: vec3f,
     // Temperature at the equator and the poles, cooling a metre, and humidity.
     climate: vec4f,
     cloud_drift: vec3f,
@@ -102,6 +107,8 @@ struct Layer {
     softness: f32,
     multiply: f32,
     bumps: f32,
+    // The density, size and shape of what stands on it.
+    scatter: vec3f,
 }
 
 struct Point {

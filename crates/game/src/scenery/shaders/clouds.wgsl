@@ -6,7 +6,7 @@ const STRENGTHS: vec3f = vec3(0.5, 0.62, 0.6);
 const TUFT_PERIOD: f32 = 2048.0;
 
 struct Weather {
-    // How far the map and the two larger sizes of noise are above that level.
+    // How far the map and the largest size of noise are above that level.
     excess: f32,
     // The spread of the noise that is too fine to see.
     blur: f32,
@@ -27,19 +27,20 @@ fn weather_at(place: vec2f, offset: vec3f, footprint: f32) -> Weather {
     if resolved(PERIODS.x, 2.0 * footprint) > 0.0 {
         excess += STRENGTHS.x * cloud_noise(offset, PERIODS.x, footprint) * resolved(PERIODS.x, 8.0 * footprint);
     }
-    if resolved(PERIODS.y, footprint) > 0.0 {
-        excess += STRENGTHS.y * cloud_noise(offset, PERIODS.y, footprint);
-    }
     let lost = saturate(vec3(80.0, 10.0, 10.0) * footprint / PERIODS - 0.1);
     return Weather(excess, length(STRENGTHS * lost), mapped);
 }
 
 // Above zero in the footprint of a cloud.
 fn heap(weather: Weather, offset: vec3f, footprint: f32) -> f32 {
-    if resolved(PERIODS.z, footprint) == 0.0 {
-        return weather.excess;
+    var excess = weather.excess;
+    if resolved(PERIODS.y, footprint) > 0.0 {
+        excess += STRENGTHS.y * cloud_noise(offset, PERIODS.y, footprint);
     }
-    return weather.excess + STRENGTHS.z * cloud_noise(offset, PERIODS.z, footprint);
+    if resolved(PERIODS.z, footprint) > 0.0 && excess > -1.4 {
+        excess += STRENGTHS.z * cloud_noise(offset, PERIODS.z, footprint) * saturate(4.2 + 3.0 * excess);
+    }
+    return excess;
 }
 
 // The opacity of the deck, were it flat.
@@ -134,7 +135,11 @@ struct Sight {
 fn trace_clouds(weather: Weather, heading: vec3f, start: f32, end: f32, rise: f32, footprint: f32) -> Sight {
     let first = saturate((globe.eye_altitude - globe.cloud_base) / globe.cloud_thickness);
     let tufts = saturate(2.0 * resolved(TUFT_PERIOD, footprint));
+    // Samples lie on shells about the eye, so that neighbouring rays cut a far cloud in the same upright slices.
+    let gap = max(max(globe.cloud_base - globe.eye_altitude, globe.eye_altitude - globe.cloud_base - globe.cloud_thickness), 0.0);
     let steps = f32(frame.cloud_steps);
+    let spacing = log(1.0 + globe.cloud_thickness / (gap + 60.0)) / (steps - 2.0) + 1.5 * frame.pixel_angle;
+    var shell = floor(log(max(start, 700.0)) / spacing) * spacing;
     var through = 1.0;
     var gone = 0.0;
     // Distance, level, excess and tuft: summed by how much is seen of each step, and at the last step.
@@ -144,7 +149,8 @@ fn trace_clouds(weather: Weather, heading: vec3f, start: f32, end: f32, rise: f3
     for (var at = 0.0; at <= steps && through > 0.02; at += 1.0) {
         let level = first + gone * (rise + 0.5 * gone / globe.air.radius) / globe.cloud_thickness;
         var here = vec4(start + gone, level, heap(weather, heading * (start + gone), footprint), 0.0);
-        var depth = depth_in_cloud(here.z, level);
+        // Seen edge on, a flat base would show as a thin plate around the cloud.
+        var depth = depth_in_cloud(here.z, level) - 0.4 * saturate(1.0 - level / 0.08) * saturate(1.0 - 7.0 * abs(rise));
         if abs(depth) < 0.4 && tufts > 0.0 {
             here.w = cloud_noise(heading * here.x, TUFT_PERIOD, footprint) * tufts;
             depth += 0.085 * here.w * saturate(3.0 - 7.5 * abs(depth));
@@ -160,16 +166,15 @@ fn trace_clouds(weather: Weather, heading: vec3f, start: f32, end: f32, rise: f3
         }
         last = here;
         last_depth = depth;
-        let left = end - start - gone;
-        if left <= 0.01 {
+        if gone >= end - start {
             break;
         }
-        // Strides are long far from any cloud, and never so short that the steps run out.
-        let stride = max(max(1800.0 / steps, 2.0 * footprint), -900.0 * depth);
-        gone += min(max(stride, left / (steps - at) * mix(0.4, 1.0, (at + 1.0) / steps)), left);
+        shell += spacing;
+        gone = select(min(exp(shell), end), end, at == steps - 1.0) - start;
     }
     seen /= 1.0 - through + 1e-6;
-    return Sight(saturate((1.0 - through) / 0.98), seen.x, seen.y, seen.z, seen.w);
+    // The air is known only as far as the deck, so beyond that clouds are faded into it.
+    return Sight(saturate((1.0 - through) / 0.98) * exp(min(start + 4e3 - seen.x, 0.0) / 3.5e4), seen.x, seen.y, seen.z, seen.w);
 }
 
 @fragment
@@ -187,7 +192,7 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
         return vec4(0.0);
     }
     let direction = ray / globe.rounding;
-    let middle = mix(start, end, 0.5 * saturate(start / 2000.0));
+    let middle = start + min(0.5 * (end - start), 1500.0 + 0.3 * start);
     let up = normalize((globe.eye + direction * middle) * globe.rounding * globe.rounding);
     let steepness = abs(dot(up, ray));
     let footprint = max(middle, 100.0) * frame.pixel_angle * pow(steepness + 0.02, -0.35);
@@ -198,7 +203,8 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
     // From afar the deck is flat, and from near it is traced.
     let flat = smoothstep(250.0, 600.0, footprint);
     var sight = Sight(0.0, middle, 0.0, 0.0, 0.0);
-    if flat < 1.0 && weather.excess > -1.7 {
+    let clear = flat < 1.0 && end - start < 5e3 && weather.excess + STRENGTHS.y * cloud_noise(heading * middle, PERIODS.y, footprint) < -1.4;
+    if flat < 1.0 && !clear {
         sight = trace_clouds(weather, heading, start, end, dot(normalize(eye + ray * start), ray), footprint);
     }
     if flat > 0.0 {
@@ -208,7 +214,7 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
         sight = Sight(mix(sight.opacity, top.opacity, flat), mix(sight.reach, middle, share), mix(sight.level, top.level, share), mix(sight.excess, excess, share), sight.tuft * (1.0 - share));
     }
 
-    var shine = 0.08 + 0.72 * sun_height;
+    var shine = 0.1 + 0.9 * sun_height;
     if sight.opacity > 0.01 && footprint < 2000.0 {
         // Light falls off with the cloud that lies toward the Sun, and with the cloud overhead.
         let step = 0.3 * globe.cloud_thickness;
@@ -217,7 +223,7 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
         let overhead = max(depth_in_cloud(sight.excess, sight.level), 0.0);
         let shade = exp(-2.6 * max(sunward + 0.22 - 0.05 * sight.tuft, 0.0) - 3.0 * overhead);
         let forward = pow(max(dot(ray, globe.sun), 0.0), 12.0) * exp(-8.0 * overhead);
-        let shaped = shade * (0.4 + 0.42 * sun_height) + (0.16 + 0.14 * sight.level) * sun_height * (1.0 + 0.1 * sight.tuft) + 0.6 * forward;
+        let shaped = shade * (0.5 + 0.5 * sun_height) + (0.2 + 0.2 * sight.level) * sun_height * (1.0 + 0.1 * sight.tuft) + 0.6 * forward;
         shine = mix(shaped, shine, smoothstep(500.0, 2000.0, footprint));
     }
     // The map's faint streaks are thin cloud, which shows only from high above.

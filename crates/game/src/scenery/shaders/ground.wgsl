@@ -9,7 +9,7 @@ struct Placing {
     @location(2) from_eye: vec4f,
     // Its centre from the body's, and how far it has become its parent even close by.
     @location(3) centre: vec4f,
-    // Where it lies in its parent's tile, and its size.
+    // Where it lies in its parent's tile, and for scatter the distance between places.
     @location(4) corner: vec4f,
 }
 
@@ -77,10 +77,38 @@ fn ground_vertex(@builtin(vertex_index) index: u32, @location(0) fine: vec4f, @l
 // Towns, broken into districts and lamps as the eye comes near.
 fn night_lights(place: vec2f, offset: vec3f, footprint: f32) -> vec3f {
     let towns = noise(patterns, offset, 131072.0, footprint);
-    let streets = noise(patterns, offset, 8192.0, footprint);
-    let mapped = read_map(light_map, place + towns.rg * vec2(1e-4, 2e-4), footprint).r;
-    let brightness = mapped * mapped * exp(min(0.9 * towns.r + 0.9 * streets.r + 0.5 * streets.a, 3.0) - 0.3);
-    return vec3(1.0, 0.62, 0.27) * 1.3 * brightness * smoothstep(2.0, 60.0, footprint);
+    let mapped = read_map(light_map, place + towns.rg * vec2(0.5e-4, 1e-4), footprint).r;
+    if mapped < 0.03 {
+        return vec3(0.0);
+    }
+    let districts = noise(patterns, offset, 32768.0, 0.5 * footprint);
+    let lamps = noise(lumps, offset, 4096.0, 0.5 * footprint);
+    // Where the map is dim, few places are lit; not every place dimly.
+    let unseen = smoothstep(500.0, 6000.0, footprint);
+    let built_up = 0.45 * towns.b + 0.6 * districts.r + 0.3 * districts.a + 0.55 * lamps.r + 3.4 * mapped - 2.5;
+    let close = max(built_up, 0.0) * (0.35 + 0.2 * max(built_up, 0.0)) + 0.05 * mapped * mapped;
+    let brightness = mix(close, 0.9 * mapped * mapped * mapped + 0.1 * mapped * mapped, unseen) * smoothstep(0.03, 0.15, mapped);
+    return mix(vec3(1.0, 0.55, 0.2), vec3(1.0, 0.8, 0.55), saturate(0.6 * brightness)) * brightness * smoothstep(3.0, 40.0, footprint);
+}
+
+struct Light {
+    direct: vec3f,
+    sky: vec3f,
+    // What level ground round about receives, whatever the small shadows.
+    broad: vec3f,
+    // From 0 by day to 1 after dusk.
+    night: f32,
+}
+
+// On a point given from the eye, from what the air lets through.
+fn light_on(offset: vec3f, up: vec3f, height: f32, direct: vec3f, skylight: vec3f, footprint: f32) -> Light {
+    let sun_height = dot(up, globe.sun);
+    let eclipse = unshaded(globe.eye + offset, footprint);
+    // Nothing on the night side is lit, however it slopes.
+    let sunlight = direct * smoothstep(-0.03, 0.0, sun_height) * eclipse;
+    let shadow = outside_cloud_shadow(offset, up, height, footprint) * outside_craft_shadow(globe.world_from_fixed * offset);
+    let night = 1.0 - smoothstep(-0.12, -0.01, sun_height);
+    return Light(sunlight * shadow, skylight * eclipse + globe.night_light * mix(0.3, 1.0, night), sunlight * max(sun_height, 0.0), night);
 }
 
 @fragment
@@ -94,19 +122,14 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
     let ray = in.offset / reach;
     let point = globe.eye + in.offset;
     let up = vertical(point);
-    var normal = normalize(up + texel.xyz);
+    // Coarse samples miss the steep slopes, so from afar the gentle ones are made steeper.
+    var normal = normalize(up + texel.xyz * (1.0 + (1.9 - 1.9 * globe.dust) * smoothstep(4.0, 11.0, log2(reach * frame.pixel_angle))));
     let footprint = reach * frame.pixel_angle * pow(abs(dot(ray, normal)) + 0.01, -0.55);
     let place = map_place(up);
     let offset = globe.noise_from_fixed * in.offset;
     let world = globe.world_from_fixed * in.offset;
 
-    let sun_height = dot(up, globe.sun);
-    // Nothing on the night side is lit, however it slopes.
-    let sunlit = smoothstep(-0.03, 0.0, sun_height) * unshaded(point, footprint);
-    let clouded = outside_cloud_shadow(in.offset, up, in.site.x, footprint);
-    let direct = in.direct * sunlit * clouded * outside_craft_shadow(world);
-    let night = 1.0 - smoothstep(-0.12, -0.01, sun_height);
-    let skylight = in.skylight * max(sunlit, saturate(-40.0 * sun_height + 0.5)) + globe.night_light * mix(0.15, 1.0, night);
+    let light = light_on(in.offset, up, in.site.x, in.direct, in.skylight, footprint);
 
     var colour = vec3(0.0);
     if wet < 1.0 {
@@ -116,7 +139,7 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
         let soil = soil_at(place, offset, up, vec4(height, slope, in.site.yz), footprint);
         var albedo = soil.albedo;
         if globe.bumps > 0.0 {
-            let fine = fine_relief(offset, footprint) * mix(soil.bumps, globe.dust * 0.7, smoothstep(3.0, 100.0, footprint));
+            let fine = fine_relief(offset, footprint) * mix(soil.bumps, globe.far_bumps, smoothstep(3.0, 100.0, footprint));
             normal = normalize(normal - 0.35 * globe.bumps * (fine.xyz - normal * dot(fine.xyz, normal)));
             albedo *= max(1.0 + 0.25 * globe.mottle * fine.w, 0.2);
         }
@@ -124,15 +147,15 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
         let facing = max(dot(normal, globe.sun), 0.0);
         let shine = facing * mix(1.0, 2.0 / (facing + max(-dot(ray, normal), 0.0) + 0.25), globe.dust * 0.7);
         let openness = 0.5 + 0.5 * dot(normal, up);
-        let bounced = in.direct * sunlit * albedo * max(sun_height, 0.0) * (1.1 - openness);
-        colour = albedo * (direct * shine + skylight * openness + bounced + lamplight(world, globe.world_from_fixed * normal));
-        if night > 0.0 {
-            colour += night * night_lights(place, offset, footprint);
+        let bounced = light.broad * albedo * (1.1 - openness);
+        colour = albedo * (light.direct * shine + light.sky * openness + bounced + lamplight(world, globe.world_from_fixed * normal));
+        if light.night > 0.0 {
+            colour += light.night * night_lights(place, offset, footprint);
         }
     }
     if wet > 0.0 {
         let sea = sea_at(place, offset, up, texel.w * texel.w, in.site.y, footprint);
-        colour = mix(colour, sea_light(sea, up, ray, direct, skylight), wet);
+        colour = mix(colour, sea_light(sea, up, ray, light.direct, light.sky), wet);
     }
     return vec4(max(colour * in.through + in.glow, vec3(0.0)), 1.0);
 }

@@ -5,9 +5,14 @@ const BANDS: vec4f = vec4(32768.0, 2048.0, 128.0, 8.0);
 // The edge of one photograph of ground.
 const GRAIN_SIZE: f32 = 4.0;
 
+// Nothing stands this near to a launch site.
+const CLEARING_RADIUS: f32 = 150.0;
+
 struct Soil {
     albedo: vec3f,
     bumps: f32,
+    // As in `Layer`.
+    scatter: vec3f,
 }
 
 // Each column holds the four patterns at one size.
@@ -53,7 +58,7 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
     let bands = sample_bands(offset, footprint);
     // Wandering by part of a texel hides the map's grid.
     let wander = (bands[0].rg + 0.3 * bands[1].gr) * min(0.3 * globe.map_texel, 2500.0) / (PI * globe.air.radius);
-    var soil = Soil(mapped_albedo(place + wander * vec2(0.5, 1.0), footprint), 1.0);
+    var soil = Soil(mapped_albedo(place + wander * vec2(0.5, 1.0), footprint), 1.0, vec3(0.0, 1.0, 0.0));
     let near = 1.0 - smoothstep(250.0, 2000.0, footprint);
     if near == 0.0 {
         return soil;
@@ -61,10 +66,11 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
     let grain = sample_grain(offset, up, bands[3], footprint);
     let lost = 1.0 - saturate(1.25 - 10.0 * footprint / BANDS);
     let rough_site = site + vec4(0.0, 1.5 * bands[2].g, 0.7 * bands[0].g + 0.3 * bands[1].r, 0.025 * bands[0].r);
+    let wild = saturate((distance(offset, globe.clearing) - CLEARING_RADIUS) / 30.0);
     var texture = dot(grain, vec4(0.1, 0.5, 0.1, 0.3));
     for (var at = 0u; at < globe.layer_count; at++) {
         let curves = saturate(min((rough_site - layers[at].start) * layers[at].rise, (layers[at].end - rough_site) * layers[at].fall));
-        let cover = curves.x * curves.y * curves.z * curves.w * layers[at].weight;
+        let cover = curves.x * curves.y * curves.z * curves.w * layers[at].weight * select(1.0, wild, layers[at].scatter.x > 0.0);
         if cover > 0.0 {
             let layer = layers[at];
             let value = evened(dot(bands * layer.bands, layer.pattern));
@@ -73,6 +79,9 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
             let share = saturate(cover / softness - saturate(1.0 - value) * (1.0 / softness - 1.0)) * layer.opacity * near;
             soil.albedo = mix(soil.albedo, layer.tint * mix(vec3(1.0), soil.albedo, layer.multiply), share);
             soil.bumps = mix(soil.bumps, layer.bumps, share);
+            if share > 0.5 * layer.opacity && (layer.scatter.x > 0.0 || layer.multiply == 0.0) {
+                soil.scatter = layer.scatter;
+            }
             texture = mix(texture, dot(grain, layer.grain), share);
         }
     }

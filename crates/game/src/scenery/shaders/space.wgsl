@@ -30,7 +30,7 @@ fn milky_way_fragment(in: Sighted) -> @location(0) vec4f {
     let place = map_place(in.offset);
     let stored = textureSampleLevel(milky_way, wrapping, vec2(1.0 - place.x, place.y), 0.0).rgb;
     // Less the picture's grey floor.
-    return vec4(pow(max(stored - 0.12, vec3(0.0)), vec3(1.6)) * 0.16 * frame.starlight, 1.0);
+    return vec4(pow(max(stored - 0.12, vec3(0.0)), vec3(1.8)) * 0.14 * frame.starlight, 1.0);
 }
 
 struct PointVertex {
