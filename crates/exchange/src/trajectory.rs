@@ -44,6 +44,11 @@ impl Object {
         Self { name: system.name_of(id), id: Some(id), designation: None }
     }
 
+    /// Whether two files mean the same thing: by NAIF id if both give one, or else by name.
+    pub fn is(&self, other: &Self) -> bool {
+        self.id.zip(other.id).map_or_else(|| self.name.eq_ignore_ascii_case(&other.name), |(own, other)| own == other)
+    }
+
     pub(crate) fn labels(&self) -> impl Iterator<Item = String> {
         [Some(self.name.clone()), self.id.map(|id| id.to_string()), self.designation.clone()].into_iter().flatten()
     }

@@ -31,6 +31,14 @@ pub struct Elements {
 }
 
 impl Elements {
+    /// The angles are in the order of the fields. `None` unless they give a point on a conic.
+    pub fn new(periapsis: f64, eccentricity: f64, angles: [f64; 4]) -> Option<Self> {
+        let [inclination, ascending_node, argument_of_periapsis, true_anomaly] = angles;
+        let elements =
+            Self { periapsis, eccentricity, inclination, ascending_node, argument_of_periapsis, true_anomaly };
+        (periapsis > 0.0 && eccentricity >= 0.0 && eccentricity * libm::cos(true_anomaly) > -1.0).then_some(elements)
+    }
+
     /// `None` for a path straight up or down, which lies in no one plane.
     pub fn from_state(mu: f64, state: State) -> Option<Self> {
         let State { position, velocity } = state;

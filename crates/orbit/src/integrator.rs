@@ -13,6 +13,8 @@ const NODES: usize = 16;
 /// The error allowed within a step, as a share of the distance from the centre.
 const TOLERANCE: f64 = 1e-12;
 const SHORTEST_STEP: f64 = 1e-6;
+/// Enough for 150 years of low orbit, so that only a path that grazes a point mass runs out.
+const MOST_STEPS: u32 = 5_000_000;
 const LONGEST_STEP: f64 = 30.0 * crate::time::DAY;
 
 /// Everything that accelerates a point about one centre.
@@ -150,10 +152,13 @@ impl Step {
 pub fn propagate(forces: &impl Forces, start: Instant, state: State, end: Instant) -> Result<State, StepError> {
     let mut step =
         if end < start { Step::first_backwards(forces, start, state) } else { Step::first(forces, start, state) }?;
-    while !step.covers(end) {
+    for _ in 0..MOST_STEPS {
+        if step.covers(end) {
+            return Ok(step.at(end));
+        }
         step = step.next(forces)?;
     }
-    Ok(step.at(end))
+    Err(StepError { instant: step.end, state: step.last })
 }
 
 impl Forces for Core {

@@ -2,6 +2,7 @@
 //!
 //! Knows no craft. Numbers are metres, seconds and radians unless their name says otherwise.
 
+pub mod anomaly;
 pub mod calendar;
 pub mod conic;
 pub mod earth_rotation;
@@ -12,6 +13,9 @@ pub mod harmonics;
 pub mod integrator;
 pub mod interpolate;
 pub mod kepler;
+pub mod lambert;
+mod lanes;
+pub mod porkchop;
 pub mod precessing;
 pub mod rotation;
 pub mod spk;

@@ -3,13 +3,14 @@
 //! It is evaluated in equinoctial elements (Broucke and Cefola 1972), which no circular or
 //! equatorial orbit makes singular. The velocity is the exact derivative of the position.
 
+use crate::anomaly::eccentric_anomaly;
 use crate::rotation::polynomial;
 use crate::time::DAY;
 use crate::{Inertial, Instant, Rotation, State, Vector};
 use libm::sincos;
 use nalgebra::{Quaternion, UnitQuaternion, Vector2};
 use serde::Deserialize;
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::FRAC_PI_2;
 use worldline_input::quantity::Finite;
 
 /// Each list holds a polynomial's coefficients in days from the epoch, the constant first.
@@ -103,21 +104,11 @@ impl PrecessingOrbit {
 /// The place at a mean longitude, on an ellipse in the xy plane with a semi-major axis of one.
 fn on_unit_ellipse(eccentricity: &Turning, longitude: f64, longitude_rate: f64) -> State {
     let Turning { value: e, rate: e_rate } = eccentricity;
-    // Kepler's equation is F = λ + S, with S = e sin E. Newton's method is kept inside a bracket.
-    let (mut s, mut low, mut high) = (0.0, -PI, PI);
-    let mut toward = Vector2::zeros();
-    for _ in 0..100 {
-        let (sine, cosine) = sincos(longitude + s);
-        toward = Vector2::new(cosine, sine);
-        let step = (e.perp(&toward) - s) / (1.0 - e.dot(&toward));
-        if step.abs() < 1e-8 {
-            toward += Vector2::new(-sine, cosine) * step;
-            s += step;
-            break;
-        }
-        (low, high) = if step > 0.0 { (s, high) } else { (low, s) };
-        s = if s + step > low && s + step < high { s + step } else { 0.5 * (low + high) };
-    }
+    // Kepler's equation is F = λ + S, with S = e sin E.
+    let mean_anomaly = longitude - libm::atan2(e.y, e.x);
+    let s = eccentric_anomaly(mean_anomaly, e.norm()) - mean_anomaly;
+    let (sine, cosine) = sincos(longitude + s);
+    let toward = Vector2::new(cosine, sine);
     let f_rate = (longitude_rate + e_rate.perp(&toward)) / (1.0 - e.dot(&toward));
     let root = (1.0 - e.norm_squared()).sqrt();
     let beta = 1.0 / (1.0 + root);

@@ -4,6 +4,7 @@
 
 pub mod air;
 mod body;
+pub mod coast;
 mod elements_file;
 pub mod ellipsoid;
 mod file;

@@ -138,12 +138,8 @@ impl Table<'_> {
                 velocity: Vector::new(d, e, f) * (length / time),
             });
         };
-        let [inclination, ascending_node, argument_of_periapsis, true_anomaly] = [c, d, e, f].map(f64::to_radians);
-        let (periapsis, eccentricity) = (a * length, b);
-        let elements =
-            Elements { periapsis, eccentricity, inclination, ascending_node, argument_of_periapsis, true_anomaly };
-        let on_the_orbit = periapsis > 0.0 && eccentricity >= 0.0 && eccentricity * libm::cos(true_anomaly) > -1.0;
-        Some(elements.state(mu)).filter(|state| on_the_orbit && state.is_finite())
+        Some(Elements::new(a * length, b, [c, d, e, f].map(f64::to_radians))?.state(mu))
+            .filter(|state| state.is_finite())
     }
 }
 

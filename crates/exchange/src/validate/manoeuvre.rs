@@ -3,9 +3,9 @@
 //! A record's *kick* is its velocity less what a coast from the record before gives. A manoeuvre is a
 //! kick that is sudden, far above the file's usual one, and large enough to explain the miss in position.
 
-use super::coast::Dynamics;
 use crate::Record;
 use std::collections::HashMap;
+use worldline_planet::coast::Dynamics;
 
 /// In m/s. No smaller kick is a manoeuvre.
 pub const LEAST_KICK: f64 = 0.01;

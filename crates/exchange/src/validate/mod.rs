@@ -20,7 +20,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod coast;
 mod manoeuvre;
 mod propagation;
 mod report;
@@ -85,6 +84,14 @@ impl<'a> Validator<'a> {
         Self { forces, drag: Drag::Off, radiation: false, ..Self::new(system) }
     }
 
+    /// The forces on a craft of which a file says this much, and its drag area per mass if known.
+    pub fn forces_on(&self, from_file: Build) -> (ForceModel<'a>, Option<f64>) {
+        let build = self.build.or(from_file);
+        let radiation_area_per_mass = build.radiation_area_per_mass().filter(|_| self.radiation).unwrap_or(0.0);
+        let drag = build.drag_area_per_mass().filter(|_| self.drag != Drag::Off);
+        (ForceModel { radiation_area_per_mass, ..self.forces.clone() }, drag)
+    }
+
     /// Compares a natural body with the ephemeris, and propagates anything else.
     pub fn check(&self, trajectory: &Trajectory) -> Result<Report, Problem> {
         self.check_records(&*with_records(trajectory)?)
@@ -97,7 +104,7 @@ impl<'a> Validator<'a> {
             let Some(theirs) = other.segment_at(instant) else { return Ok(None) };
             let state = theirs.place(instant).map_err(|cause| other.problem(cause))?;
             let (own, their) = (&segment.center, &theirs.center);
-            if (own.id.is_some() && own.id == their.id) || own.name.eq_ignore_ascii_case(&their.name) {
+            if own.is(their) {
                 return Ok(Some(state));
             }
             let shift = system.ephemeris().state(other.known(their, system)?, trajectory.known(own, system)?, instant);

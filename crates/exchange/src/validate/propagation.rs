@@ -1,6 +1,5 @@
 //! Checking records against a propagation from the first of each arc, and fitting the drag.
 
-use super::coast::Dynamics;
 use super::manoeuvre::Detector;
 use super::{Basis, Drag, Manoeuvre, Model, Report, Residual, Validator, outside_the_ephemeris};
 use crate::{Record, Segment, Trajectory};
@@ -9,6 +8,7 @@ use std::collections::BTreeSet;
 use worldline_input::Problem;
 use worldline_orbit::integrator::Core;
 use worldline_orbit::{BodyId, State, Vector};
+use worldline_planet::coast::Dynamics;
 use worldline_planet::{Body, ForceModel};
 
 /// In m²/kg: where a fit starts when nothing is known of the craft.
@@ -29,9 +29,8 @@ struct Task<'a> {
 }
 
 pub fn check(validator: &Validator, trajectory: &Trajectory) -> Result<Report, Problem> {
-    let (system, build) = (validator.forces.system, validator.build.or(trajectory.build));
-    let radiation_area_per_mass = build.radiation_area_per_mass().filter(|_| validator.radiation).unwrap_or(0.0);
-    let model = ForceModel { radiation_area_per_mass, ..validator.forces.clone() };
+    let system = validator.forces.system;
+    let (model, given) = validator.forces_on(trajectory.build);
     let mut stretches = Vec::new();
     for segment in &trajectory.segments {
         let (center, records) = (trajectory.known(&segment.center, system)?, segment.records());
@@ -46,7 +45,6 @@ pub fn check(validator: &Validator, trajectory: &Trajectory) -> Result<Report, P
     }
     let task = Task { validator, trajectory, model, stretches };
 
-    let given = build.drag_area_per_mass().filter(|_| validator.drag != Drag::Off);
     let set_by_caller = validator.build.drag_area.or(validator.build.drag_coefficient).is_some();
     let fits = match validator.drag {
         Drag::Usual => given.is_some_and(|given| given > 0.0) && !set_by_caller,

@@ -1,9 +1,9 @@
 //! A propagation that is read at rising instants, and changes its centre as it goes.
 
+use crate::ForceModel;
+use crate::forces::ThirdBodies;
 use worldline_orbit::integrator::Step;
 use worldline_orbit::{BodyId, Instant, State};
-use worldline_planet::ForceModel;
-use worldline_planet::forces::ThirdBodies;
 
 /// No ground lies below this share of a body's least radius.
 const UNDERGROUND: f64 = 0.98;
