@@ -113,6 +113,12 @@ impl Globe {
         (body.shape.radii.max() + body.terrain.highest().max(optics.top.into())).max(rings.into())
     }
 
+    /// Scales the light on a body, so that ice does not burn out at the exposure that suits Earth, nor soot vanish.
+    pub fn dodging(&self) -> f32 {
+        let look = &self.appearance.look;
+        (0.37 / (look.albedo.0.y + 1e-3)).powf(0.9).clamp(0.45, if look.sky.is_some() { 1.0 } else { 1.25 })
+    }
+
     /// The body as a point, with the phases of a matt sphere.
     pub fn point(&self, placed: &Placed, sun: &Placed) -> Point {
         let (albedo, to_sun) = (self.appearance.look.albedo.0.max(Vec3::splat(1e-3)), sun.offset - placed.offset);

@@ -129,6 +129,12 @@ impl Daylight {
         }
     }
 
+    /// The share of the gain to keep when looking along `forward`: the sky around a low Sun is very bright.
+    pub fn glare_allowance(&self, forward: Vec3) -> f32 {
+        let in_haze = (1.0 - self.through_air.z) * (30.0 * luminance(self.sky)).min(1.0);
+        1.0 / (1.0 + 1.6 * in_haze * in_haze * forward.dot(self.to_sun).max(0.0).powi(3))
+    }
+
     /// The value in the picture of a white matt surface that faces the unshaded Sun.
     pub fn white(&self) -> f32 {
         DAYLIGHT_WHITE * self.gain
@@ -147,7 +153,7 @@ impl Daylight {
     /// How well the stars show, from 0 to 1: a bright sky drowns them, and a sunlit world dazzles.
     pub fn starlight(&self) -> f32 {
         let dazzle = luminance(self.ground) * self.body_size.powi(2);
-        (1.0 / (1.0 + (luminance(self.sky) / 2.5e-4).powf(1.5)) / (1.0 + 60.0 * dazzle) - 1e-3).max(0.0)
+        (1.0 / (1.0 + (luminance(self.sky) / 7e-5).powf(1.5)) / (1.0 + 60.0 * dazzle) - 1e-3).max(0.0)
     }
 
     /// The radiance in the picture from a direction that rises by `rise`, spread over `blur`.

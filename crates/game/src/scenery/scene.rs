@@ -129,7 +129,8 @@ impl Setting<'_, '_> {
             complete &= maps.is_some() || !close;
             let found = Daylight::at_eye(&all, sun, near, &globe.appearance, maps.as_deref(), now);
             let lag = if self.still.is_some() { 0.0 } else { (-self.time.delta_secs() / ADAPTING_SECONDS).exp() };
-            *daylight = Daylight { gain: found.gain * (daylight.gain.max(1.0) / found.gain).powf(lag), ..found };
+            let gain = found.gain * found.glare_allowance((world_from_lens * DVec3::NEG_Z).as_vec3());
+            *daylight = Daylight { gain: gain * (daylight.gain.max(0.3) / gain).powf(lag), ..found };
         }
 
         let (mut points, mut drawn) = (Vec::new(), Vec::new());
@@ -169,7 +170,7 @@ impl Setting<'_, '_> {
             let nearer_sun = (sun.offset.length() / (sun.offset - placed.offset).length()).powi(2).clamp(0.5, 1.5);
             let uniform = uniforms::Globe {
                 clip_from_fixed: (clip_from_world * DMat4::from_quat(world_from_fixed)).as_mat4(),
-                sunlight: daylight.balance * daylight.white() * nearer_sun as f32,
+                sunlight: daylight.balance * daylight.white() * nearer_sun as f32 * globe.dodging(),
                 night_light: daylight.night_light(placed.apparent_radius() as f32),
                 ..globe.uniform(&self.cosmos.system, &maps, placed, &all, sun, now)
             };

@@ -74,7 +74,7 @@ fn air_before(end: vec3f, ray: vec3f, reach: f32, most_steps: u32) -> Veil {
         veil.through *= passed;
     }
     let lit = unshaded(end + ray * lowest, 0.02 * air.radius);
-    return Veil(veil.glow * lit, veil.haze * lit, veil.through);
+    return Veil(veil.glow * lit + 0.16 * globe.night_light * (1.0 - veil.through), veil.haze * lit, veil.through);
 }
 
 // The light that a veil adds over ground or cloud. Looking down, some is left out, as a photographer
@@ -144,7 +144,8 @@ fn sky_vertex(@builtin(vertex_index) index: u32) -> SkyVertex {
     let veil = air_before(ray.nearest + ray.direction * leaving, ray.direction, ray.ahead + leaving, 2u * frame.air_steps);
     let top = globe.air.top;
     let in_band = (half_chord(ray, 0.97 * top) - half_chord(ray, 0.86 * top)) / sqrt(globe.air.radius * top);
-    let airglow = globe.air.airglow * 0.07 * in_band * frame.starlight * saturate(globe.eye_altitude / top);
+    let aloft = saturate(globe.eye_altitude / top);
+    let airglow = globe.air.airglow * 0.07 * in_band * frame.starlight * aloft * (1.0 - frame.sun_colour.g);
     // The lowest rows carry the horizon's colour down to ground that lies below the datum.
     if row < 2.0 {
         ray = dome_ray(index % (DOME.x + 1u), horizon * (0.9 + 0.05 * row));

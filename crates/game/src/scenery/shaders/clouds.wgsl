@@ -15,7 +15,7 @@ struct Weather {
 
 fn cloud_noise(offset: vec3f, period: f32, footprint: f32) -> f32 {
     let shapes = noise(patterns, offset + globe.cloud_drift, period, 0.7 * footprint);
-    return (0.8 * shapes.b + 0.6 * shapes.r) * saturate(2.0 * resolved(period, footprint));
+    return (0.8 * shapes.b + 0.6 * shapes.r) * resolved(period, 1.4 * footprint);
 }
 
 // `offset` is from the eye, in the noise's axes.
@@ -27,18 +27,18 @@ fn weather_at(place: vec2f, offset: vec3f, footprint: f32) -> Weather {
     if resolved(PERIODS.x, 2.0 * footprint) > 0.0 {
         excess += STRENGTHS.x * cloud_noise(offset, PERIODS.x, footprint) * resolved(PERIODS.x, 8.0 * footprint);
     }
-    let lost = saturate(vec3(80.0, 10.0, 10.0) * footprint / PERIODS - 0.1);
+    let lost = saturate(vec3(80.0, 14.0, 14.0) * footprint / PERIODS - 0.15);
     return Weather(excess, length(STRENGTHS * lost), mapped);
 }
 
 // Above zero in the footprint of a cloud.
 fn heap(weather: Weather, offset: vec3f, footprint: f32) -> f32 {
     var excess = weather.excess;
-    if resolved(PERIODS.y, footprint) > 0.0 {
+    if resolved(PERIODS.y, 1.4 * footprint) > 0.0 {
         excess += STRENGTHS.y * cloud_noise(offset, PERIODS.y, footprint);
     }
-    if resolved(PERIODS.z, footprint) > 0.0 && excess > -1.4 {
-        excess += STRENGTHS.z * cloud_noise(offset, PERIODS.z, footprint) * saturate(4.2 + 3.0 * excess);
+    if resolved(PERIODS.z, 1.4 * footprint) > 0.0 && excess > -1.15 {
+        excess += STRENGTHS.z * cloud_noise(offset, PERIODS.z, footprint) * saturate(4.6 + 4.0 * excess);
     }
     return excess;
 }
@@ -138,7 +138,8 @@ fn trace_clouds(weather: Weather, heading: vec3f, start: f32, end: f32, rise: f3
     // Samples lie on shells about the eye, so that neighbouring rays cut a far cloud in the same upright slices.
     let gap = max(max(globe.cloud_base - globe.eye_altitude, globe.eye_altitude - globe.cloud_base - globe.cloud_thickness), 0.0);
     let steps = f32(frame.cloud_steps);
-    let spacing = log(1.0 + globe.cloud_thickness / (gap + 60.0)) / (steps - 2.0) + 1.5 * frame.pixel_angle;
+    let across_deck = log(1.0 + globe.cloud_thickness / (gap + 60.0));
+    let spacing = across_deck / (steps - 2.0) * mix(1.0, 1.7, smoothstep(2e3, 8e3, gap)) + 1.5 * frame.pixel_angle;
     var shell = floor(log(max(start, 700.0)) / spacing) * spacing;
     var through = 1.0;
     var gone = 0.0;
@@ -203,12 +204,17 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
     // From afar the deck is flat, and from near it is traced.
     let flat = smoothstep(250.0, 600.0, footprint);
     var sight = Sight(0.0, middle, 0.0, 0.0, 0.0);
-    let clear = flat < 1.0 && end - start < 5e3 && weather.excess + STRENGTHS.y * cloud_noise(heading * middle, PERIODS.y, footprint) < -1.4;
+    // A short ray whose middle is far from any cloud meets none.
+    let sideways = (end - start) * sqrt(max(1.0 - steepness * steepness, 0.0));
+    var excess = 0.0;
+    if flat > 0.0 || sideways < 4e3 {
+        excess = heap(weather, heading * middle, footprint);
+    }
+    let clear = excess < -0.25 - sideways / 2500.0;
     if flat < 1.0 && !clear {
         sight = trace_clouds(weather, heading, start, end, dot(normalize(eye + ray * start), ray), footprint);
     }
     if flat > 0.0 {
-        let excess = heap(weather, heading * middle, footprint);
         let top = Sight(flat_cover(weather, excess), middle, sqrt(max(depth_in_cloud(excess, 0.0), 0.0) / 1.1), excess, 0.0);
         let share = flat * top.opacity / (mix(sight.opacity, top.opacity, flat) + 1e-6);
         sight = Sight(mix(sight.opacity, top.opacity, flat), mix(sight.reach, middle, share), mix(sight.level, top.level, share), mix(sight.excess, excess, share), sight.tuft * (1.0 - share));
@@ -228,6 +234,6 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
     }
     // The map's faint streaks are thin cloud, which shows only from high above.
     let thin = 0.45 * weather.mapped * weather.mapped * smoothstep(1e4, 1e5, globe.eye_altitude);
-    let colour = in.direct * shine * (0.9 + 0.2 * weather.mapped) + 0.8 * in.skylight + 0.4 * globe.night_light;
+    let colour = in.direct * shine * (0.9 + 0.2 * weather.mapped) + in.skylight + 0.4 * globe.night_light;
     return vec4(max(colour * in.through + in.glow, vec3(0.0)), 1.0) * mix(thin, 1.0, sight.opacity);
 }

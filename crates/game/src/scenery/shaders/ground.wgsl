@@ -88,7 +88,7 @@ fn night_lights(place: vec2f, offset: vec3f, footprint: f32) -> vec3f {
     let built_up = 0.45 * towns.b + 0.6 * districts.r + 0.3 * districts.a + 0.55 * lamps.r + 3.4 * mapped - 2.5;
     let close = max(built_up, 0.0) * (0.35 + 0.2 * max(built_up, 0.0)) + 0.05 * mapped * mapped;
     let brightness = mix(close, 0.9 * mapped * mapped * mapped + 0.1 * mapped * mapped, unseen) * smoothstep(0.03, 0.15, mapped);
-    return mix(vec3(1.0, 0.55, 0.2), vec3(1.0, 0.8, 0.55), saturate(0.6 * brightness)) * brightness * smoothstep(3.0, 40.0, footprint);
+    return mix(vec3(1.0, 0.55, 0.2), vec3(1.0, 0.8, 0.55), saturate(0.6 * brightness)) * brightness * smoothstep(2e3, 25e3, length(offset));
 }
 
 struct Light {
@@ -108,7 +108,7 @@ fn light_on(offset: vec3f, up: vec3f, height: f32, direct: vec3f, skylight: vec3
     let sunlight = direct * smoothstep(-0.03, 0.0, sun_height) * eclipse;
     let shadow = outside_cloud_shadow(offset, up, height, footprint) * outside_craft_shadow(globe.world_from_fixed * offset);
     let night = 1.0 - smoothstep(-0.12, -0.01, sun_height);
-    return Light(sunlight * shadow, skylight * eclipse + globe.night_light * mix(0.3, 1.0, night), sunlight * max(sun_height, 0.0), night);
+    return Light(sunlight * shadow, skylight * eclipse + globe.night_light, sunlight * max(sun_height, 0.0), night);
 }
 
 @fragment
@@ -155,7 +155,7 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
     }
     if wet > 0.0 {
         let sea = sea_at(place, offset, up, texel.w * texel.w, in.site.y, footprint);
-        colour = mix(colour, sea_light(sea, up, ray, light.direct, light.sky), wet);
+        colour = mix(colour, sea_light(sea, up, ray, light.direct, light.sky - 0.6 * globe.night_light), wet);
     }
     return vec4(max(colour * in.through + in.glow, vec3(0.0)), 1.0);
 }

@@ -30,7 +30,7 @@ fn milky_way_fragment(in: Sighted) -> @location(0) vec4f {
     let place = map_place(in.offset);
     let stored = textureSampleLevel(milky_way, wrapping, vec2(1.0 - place.x, place.y), 0.0).rgb;
     // Less the picture's grey floor.
-    return vec4(pow(max(stored - 0.12, vec3(0.0)), vec3(1.8)) * 0.14 * frame.starlight, 1.0);
+    return vec4(pow(max(stored - 0.12, vec3(0.0)), vec3(1.8)) * 0.1 * frame.starlight, 1.0);
 }
 
 struct PointVertex {
@@ -83,8 +83,8 @@ fn sun_fragment(in: Sighted) -> @location(0) vec4f {
     let disc = saturate((radius - angle) / frame.pixel_angle + 0.5);
     let out = max(angle - radius, 0.0) / (glare_angle() - radius);
     let fade = saturate(1.0 - out);
-    let glare = (2.5 * exp(-45.0 * out) + 0.5 / (1.0 + 22.0 * out)) * fade * fade;
-    return vec4(frame.sun_colour * vec3(1.0, 0.96, 0.9) * (40.0 * disc + glare), disc);
+    let glare = (5.0 * exp(-30.0 * out) + 0.7 / (1.0 + 18.0 * out)) * fade * fade;
+    return vec4(frame.sun_colour * vec3(1.0, 0.96, 0.9) * (60.0 * disc + glare), disc);
 }
 
 @vertex

@@ -1,0 +1,237 @@
+//! The eye circles its subject: the craft in flight, and a body or the craft on the map.
+
+use crate::eye::Eye;
+use crate::frame::Phase;
+use crate::intent::{Input, Intent};
+use crate::screen::{Screen, View};
+use crate::screenshot::Still;
+use crate::session::{Opened, Session};
+use bevy::input::mouse::{AccumulatedMouseScroll, MouseScrollUnit};
+use bevy::prelude::*;
+use bevy_egui::input::EguiWantsInput;
+use worldline_flight::Local;
+use worldline_input::quantity::AU;
+use worldline_orbit::{BodyId, Instant, Rotation, Vector};
+use worldline_planet::Body;
+use worldline_sim::{Craft, CraftId};
+
+/// Radians for each pixel that the mouse is dragged, and for each second that an arrow key is held.
+const DRAG_RATE: f64 = 0.005;
+const KEY_RATE: f64 = 1.2;
+/// The eye stays this far above ground and water.
+const CLEARANCE: f64 = 1.7;
+const STEEPEST: f64 = 1.55;
+/// The flight view's own distance, in radii of the craft.
+const FRAMING: f64 = 4.1;
+
+/// Which way the eye looks at its subject, and from how far.
+#[derive(Debug, Clone, Copy)]
+pub struct Look {
+    /// Clockwise from north, and up from the horizontal.
+    heading: f64,
+    pitch: f64,
+    /// In multiples of the distance that frames the subject.
+    zoom: f64,
+}
+
+#[derive(Resource, Default)]
+pub struct Rig {
+    /// Each is chosen when its view is first shown.
+    flight: Option<Look>,
+    map: Option<Look>,
+    /// The craft that they were chosen for.
+    subject: Option<CraftId>,
+    /// The body at the middle of the map; without one, that which the craft is near.
+    pub focus: Option<BodyId>,
+    /// The framing distance of the flight view, and its middle along the craft, which ease over at staging.
+    framing: Option<(f64, f64)>,
+    /// The body that the map was framed for, and the distance that did so.
+    map_framing: Option<(BodyId, f64)>,
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (obey, steer).chain().in_set(Input::Obey)).add_systems(Update, aim.in_set(Phase::Aim));
+}
+
+impl Look {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+        match numbers.as_deref() {
+            Some(&[heading, pitch, zoom]) if heading.abs() <= 360.0 && pitch.abs() <= 90.0 && zoom > 0.0 => {
+                Ok(Self { heading: heading.to_radians(), pitch: pitch.to_radians(), zoom: zoom.min(1e9) })
+            }
+            _ => Err("give a heading and a pitch in degrees, and a distance above zero, such as 30,-10,1.5".into()),
+        }
+    }
+
+    fn along(forward: Vector, (north, up): (Vector, Vector)) -> Self {
+        let heading = forward.dot(north.cross(up)).atan2(forward.dot(north));
+        Self { heading, pitch: std::f64::consts::FRAC_PI_2 - forward.angle_to(up), zoom: 1.0 }
+    }
+
+    fn forward(self, (north, up): (Vector, Vector)) -> Vector {
+        let pitch = self.pitch.clamp(-STEEPEST, STEEPEST);
+        (north * self.heading.cos() + north.cross(up) * self.heading.sin()) * pitch.cos() + up * pitch.sin()
+    }
+}
+
+/// North and up, from an up and anything to the north of it.
+fn compass(up: Vector, northward: Vector) -> (Vector, Vector) {
+    (northward.across(up).direction().unwrap_or_else(|| up.any_normal()), up)
+}
+
+impl Rig {
+    pub fn new(view: View, look: Option<Look>, subject: Option<CraftId>) -> Self {
+        let only = |wanted| look.filter(|_| view == wanted);
+        Self { flight: only(View::Flight), map: only(View::Map), subject, ..default() }
+    }
+
+    pub fn map_center(&self, session: &Session) -> BodyId {
+        self.focus.or(session.craft().map(Craft::center)).unwrap_or(BodyId::SUN)
+    }
+
+    /// `easing` is the share of the way to a new framing that this frame covers.
+    fn follow(&mut self, session: &Session, craft: &Craft, easing: f64) -> Eye {
+        let (situation, [low, high]) = (session.situation(craft), craft.vehicle.structure().bounds);
+        let (body, middle) = (situation.body, (low + high) / 2.0);
+        // The frame reaches a little further toward the tail, where the plume is.
+        let wanted = (FRAMING * (high - middle).norm(), middle.0.x - 0.07 * (high - low).0.x);
+        let (framing, along) = self.framing.unwrap_or(wanted);
+        let (framing, along) = *self.framing.insert((framing.lerp(wanted.0, easing), along.lerp(wanted.1, easing)));
+        let target = session.locate(craft, Vector::new(along, middle.0.y, middle.0.z));
+
+        let axes = compass(situation.local.up, situation.north_pole());
+        let look = self.flight.get_or_insert_with(|| {
+            // With the Sun over the right shoulder, which lights the craft and still shows its roundness.
+            let from_sun = session.simulation.system().position(body.id, BodyId::SUN, situation.now);
+            Look { heading: Look::along(from_sun, axes).heading + 0.9, pitch: -0.06, zoom: 1.0 }
+        });
+        look.zoom = look.zoom.clamp(0.28, 2e4 / framing);
+        // Tilting with the horizon keeps the ground in the picture all the way to orbit.
+        let radius = body.shape.radii.mean();
+        let dip = (radius / (radius + situation.local.altitude.max(0.0))).acos();
+        let forward = Look { pitch: look.pitch - dip.min(1.2), ..*look }.forward(axes);
+        let position = above_ground(body, target - forward * (framing * look.zoom), situation.now, CLEARANCE);
+        Eye::looking(body.id, position, target - position, axes.1)
+    }
+
+    fn survey(&mut self, session: &Session) -> Eye {
+        let (system, now) = (session.simulation.system(), session.simulation.now());
+        let body = system.body(self.map_center(session));
+        let near = session.craft().filter(|craft| craft.center() == body.id).map(|craft| session.situation(craft));
+        let fit = || {
+            let conic = near.map(|situation| situation.conic());
+            let reach = conic.map_or(0.0, |conic| conic.apoapsis().unwrap_or(3.0 * conic.start.position.norm()));
+            let least = if body.parent.is_some() { 1.05 * body.shape.radii.max() } else { 1.6 * AU };
+            3.5 * reach.min(body.soi).max(least)
+        };
+        let (_, framing) = *self.map_framing.insert(match self.map_framing {
+            Some((framed, framing)) if framed == body.id => (framed, framing),
+            _ => {
+                self.map = self.map.map(|look| Look { zoom: self.map_framing.map_or(look.zoom, |_| 1.0), ..look });
+                (body.id, fit())
+            }
+        });
+        // Close to a body its own pole is up, and among the planets the ecliptic's.
+        let distance = framing * self.map.map_or(1.0, |look| look.zoom);
+        let far = ((distance / (30.0 * body.shape.radii.max())).log10() / 1.5).clamp(0.0, 1.0);
+        let (pole, ecliptic) = (body.spin.at(now).north_pole(), Rotation::icrf_from_ecliptic() * Vector::Z);
+        let axes = compass((pole * (1.0 - far) + ecliptic * far).direction().unwrap_or(ecliptic), Vector::X);
+
+        let look = self.map.get_or_insert_with(|| {
+            let toward = |vector: Vector| vector.direction().unwrap_or(Vector::ZERO);
+            let craft = near.map_or(Vector::ZERO, |situation| toward(situation.rigid.state.position));
+            let sun = toward(system.position(BodyId::SUN, body.id, now));
+            Look::along(-(craft + sun * 0.35 + axes.1 * 0.55), axes)
+        });
+        look.zoom = look.zoom.clamp(1.03 * body.outer_radius() / framing, 200.0 * AU / framing);
+        let forward = look.forward(axes);
+        Eye::looking(body.id, forward * -(framing * look.zoom), forward, axes.1)
+    }
+}
+
+fn above_ground(body: &Body, position: Vector, now: Instant, clearance: f64) -> Vector {
+    let local = Local::at(body, position, now);
+    if local.altitude > body.terrain.highest() + clearance {
+        return position;
+    }
+    let ground = body.terrain.at(local.inertial_from_fixed.inverse() * local.up).surface();
+    position + local.up * (ground + clearance - local.altitude).max(0.0)
+}
+
+fn obey(
+    mut intents: MessageReader<Intent>,
+    mut opened: MessageReader<Opened>,
+    session: Res<Session>,
+    screen: Res<Screen>,
+    mut rig: ResMut<Rig>,
+) {
+    if opened.read().count() > 0 || rig.subject != session.active {
+        *rig = Rig { subject: session.active, ..default() };
+    }
+    let bodies = session.simulation.system().bodies();
+    for intent in intents.read() {
+        match *intent {
+            Intent::Focus(focus) => (rig.focus, rig.map_framing, rig.map) = (focus, None, None),
+            Intent::NextFocus if screen.view == View::Map => {
+                // Outward through the moons of the craft's own planet, then the Sun and the other planets.
+                let home = session.craft().map_or(BodyId::SUN, Craft::center);
+                let rank = |body: &Body| match body.parent {
+                    _ if body.id == home => Some(0),
+                    Some(parent) if parent == home => Some(1),
+                    None => Some(2),
+                    Some(parent) => (parent == BodyId::SUN).then_some(3),
+                };
+                let mut tour: Vec<_> = bodies.iter().filter_map(|body| Some((rank(body)?, body.id))).collect();
+                tour.sort_unstable();
+                let at = tour.iter().position(|(_, id)| *id == rig.map_center(&session));
+                rig.focus = Some(tour[at.map_or(0, |at| (at + 1) % tour.len())].1);
+            }
+            _ => {}
+        }
+    }
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+struct Hands<'w, 's> {
+    moves: MessageReader<'w, 's, CursorMoved>,
+    buttons: Res<'w, ButtonInput<MouseButton>>,
+    keys: Res<'w, ButtonInput<KeyCode>>,
+    wheel: Res<'w, AccumulatedMouseScroll>,
+    interface: Res<'w, EguiWantsInput>,
+}
+
+fn steer(mut hands: Hands, time: Res<Time>, screen: Res<Screen>, mut rig: ResMut<Rig>) {
+    let moved: Vec2 = hands.moves.read().filter_map(|event| event.delta).sum();
+    let (look, zoom_step) = match screen.view {
+        View::Flight => (&mut rig.flight, 1.15f64),
+        View::Map => (&mut rig.map, 1.35),
+    };
+    let Some(look) = look else { return };
+    let down = |key| screen.date_box.is_none() && (hands.keys.pressed(key) || hands.keys.just_pressed(key));
+    let axis = |more, less| f64::from(i8::from(down(more)) - i8::from(down(less))) * time.delta_secs_f64();
+    let free = !hands.interface.wants_pointer_input();
+    let any = [MouseButton::Left, MouseButton::Right, MouseButton::Middle];
+    let dragging = free && (hands.buttons.any_pressed(any) || hands.buttons.any_just_released(any));
+    let drag = if dragging { moved.as_dvec2() * DRAG_RATE } else { default() };
+    let lines = f64::from(hands.wheel.delta.y) / if hands.wheel.unit == MouseScrollUnit::Pixel { 40.0 } else { 1.0 };
+
+    look.heading += drag.x + KEY_RATE * axis(KeyCode::ArrowLeft, KeyCode::ArrowRight);
+    look.pitch = (look.pitch - drag.y + KEY_RATE * axis(KeyCode::ArrowDown, KeyCode::ArrowUp)).clamp(-STEEPEST, STEEPEST);
+    look.zoom *= zoom_step.powf(10.0 * axis(KeyCode::Minus, KeyCode::Equal) - lines);
+}
+
+fn aim(
+    session: Res<Session>,
+    screen: Res<Screen>,
+    time: Res<Time<Real>>,
+    still: Option<Res<Still>>,
+    mut rig: ResMut<Rig>,
+    mut eye: ResMut<Eye>,
+) {
+    let easing = if still.is_some() { 1.0 } else { 1.0 - (-time.delta_secs_f64() / 1.5).exp() };
+    *eye = match session.craft().filter(|_| screen.view == View::Flight) {
+        Some(craft) => rig.follow(&session, craft, easing),
+        None => rig.survey(&session),
+    };
+}

@@ -1,0 +1,82 @@
+//! The game proper, as opposed to a bare view of the solar system: its options, and its plugins.
+
+use crate::camera::{Look, Rig};
+use crate::clock::Clock;
+use crate::frame::Cosmos;
+use crate::screen::{Card, Screen, View};
+use crate::session::{Opening, Session};
+use crate::{camera, clock, helm, intent, interface, keys, map, rocket, screen, session};
+use anyhow::{anyhow, ensure};
+use bevy::prelude::*;
+use std::sync::Arc;
+use worldline_sim::scenario::parse_instant;
+use worldline_sim::{Stop, Universe};
+
+#[derive(clap::Args)]
+#[group(id = "play")]
+pub struct Options {
+    /// A scenario file, a save, or the name of a built-in example [default: open the menu]
+    pub scenario: Option<String>,
+    /// Wait for the player: a rocket stays on its pad until it is launched by hand or by its plan
+    #[arg(long, requires = "scenario")]
+    hold: bool,
+    /// First run to this time from the start (70s), or to this date
+    #[arg(long, value_name = "TIME", requires = "scenario", allow_hyphen_values = true)]
+    at: Option<String>,
+    /// The view to open with: flight or map
+    #[arg(long, default_value = "flight", value_parser = View::parse)]
+    view: View,
+    /// Look at the view's subject this way. Angles are in degrees, and a distance of 1 frames it
+    #[arg(long, value_name = "HEADING,PITCH,DISTANCE", value_parser = Look::parse, allow_hyphen_values = true)]
+    look: Option<Look>,
+    /// Open with the interface hidden
+    #[arg(long)]
+    bare: bool,
+}
+
+/// A flight that is ready to be shown.
+pub struct Play {
+    pub session: Session,
+    screen: Screen,
+    clock: Clock,
+    rig: Rig,
+    font: interface::Font,
+}
+
+impl Options {
+    pub fn open(self, cosmos: &Cosmos) -> anyhow::Result<Play> {
+        let universe = Arc::new(Universe::new(cosmos.system.clone(), cosmos.content.clone())?);
+        let card = self.scenario.is_none().then_some(Card::Welcome);
+        let mut screen = Screen { view: self.view, card, bare: self.bare, ..default() };
+        let opening = self.scenario.map_or(Opening::first_flight(true), |name| Opening { name, hold: self.hold });
+        let clock = Clock::new(opening.hold);
+        let mut session = Session::open(universe, opening, &mut screen)?;
+        if let Some(text) = &self.at {
+            let simulation = &mut session.simulation;
+            let at = parse_instant(text, simulation.start(), &cosmos.system).map_err(|why| anyhow!("--at: {why}"))?;
+            if at < simulation.now() {
+                *simulation = simulation.replayed_to(at);
+            }
+            let (within, end) = (at <= cosmos.system.span().1, cosmos.system.span().1);
+            ensure!(
+                within && simulation.advance(at) == Stop::Arrived,
+                "--at: the ephemeris ends at {end}; --ephemeris FILE.bsp extends it"
+            );
+        }
+        if session.craft().is_none() {
+            screen.view = View::Map;
+        }
+        let rig = Rig::new(screen.view, self.look, session.active);
+        Ok(Play { session, screen, clock, rig, font: interface::Font::load(&cosmos.content)? })
+    }
+}
+
+impl Play {
+    pub fn add_to(self, app: &mut App) {
+        let Self { session, screen, clock, rig, font } = self;
+        app.insert_resource(session).insert_resource(screen).insert_resource(clock);
+        app.insert_resource(rig).insert_resource(font);
+        app.add_plugins((intent::plugin, screen::plugin, session::plugin, clock::plugin, helm::plugin, keys::plugin));
+        app.add_plugins((camera::plugin, rocket::plugin, interface::plugin, map::plugin));
+    }
+}

@@ -1,0 +1,181 @@
+//! The flight being played: opening, saving and restarting it, and which craft the player has.
+
+use crate::intent::{Input, Intent};
+use crate::screen::Screen;
+use bevy::prelude::*;
+use std::path::PathBuf;
+use std::sync::Arc;
+use worldline_flight::{Situation, TICK};
+use worldline_input::Problems;
+use worldline_orbit::{Hull, Vector};
+use worldline_pilot::Trigger;
+use worldline_sim::{Craft, CraftId, Loaded, Order, Scenario, Simulation, Status, Universe};
+
+/// How far back [`Intent::Rewind`] goes from the loss of a craft.
+pub const REWIND_SECONDS: f64 = 30.0;
+
+/// How a flight is begun.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Opening {
+    /// A scenario file, a save or an example.
+    pub name: String,
+    /// Whether the clock waits for the player.
+    pub hold: bool,
+}
+
+#[derive(Resource)]
+pub struct Session {
+    pub simulation: Simulation,
+    /// `None` in a scenario without craft.
+    pub active: Option<CraftId>,
+    opening: Opening,
+}
+
+/// Another flight, or another moment of this one, has taken the place of what was on screen.
+#[derive(Message, Debug, Clone, Copy)]
+pub struct Opened {
+    pub paused: bool,
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<Opened>().add_systems(Update, obey.in_set(Input::Choose));
+}
+
+impl Opening {
+    /// The stock rocket on its pad.
+    pub fn first_flight(hold: bool) -> Self {
+        Self { name: "orbit".into(), hold }
+    }
+
+    fn load(&self, universe: Arc<Universe>) -> Result<Loaded, Problems> {
+        let Some(mut scenario) = self.hold.then(|| Scenario::open(&universe, &self.name).ok()).flatten() else {
+            return Simulation::open(universe, &self.name);
+        };
+        // A simulation begins with its first tick run, on which a plan for T+0 would light the engines.
+        for step in scenario.craft.iter_mut().filter_map(|entry| entry.plan.first_mut()) {
+            if [Trigger::AfterPrevious, Trigger::Time(scenario.start)].contains(&step.at) {
+                step.at = Trigger::Time(scenario.start + TICK);
+            }
+        }
+        Ok(Loaded { simulation: Simulation::new(universe, &scenario), notice: None })
+    }
+}
+
+impl Session {
+    pub fn open(universe: Arc<Universe>, opening: Opening, screen: &mut Screen) -> Result<Self, Problems> {
+        let Loaded { simulation, notice } = opening.load(universe)?;
+        if let Some(notice) = notice {
+            screen.notify(notice);
+        }
+        let last_ordered = simulation.orders().last().map(|recorded| recorded.craft);
+        let first = simulation.fleet().min_by_key(|craft| !craft.is_controllable()).map(|craft| craft.id);
+        Ok(Self { active: last_ordered.or(first), simulation, opening })
+    }
+
+    pub fn craft(&self) -> Option<&Craft> {
+        self.simulation.craft(self.active?)
+    }
+
+    /// Where a craft is now. A wreck stays over the place where it was lost.
+    pub fn situation(&self, craft: &Craft) -> Situation<'_> {
+        let (then, now) = (self.simulation.snapshot(craft).situation, self.simulation.now());
+        if craft.status() != Status::Destroyed {
+            return then;
+        }
+        let turn = then.body.spin.at(now).inertial_from_fixed * then.local.inertial_from_fixed.inverse();
+        let mut rigid = then.rigid;
+        (rigid.state, rigid.attitude) = (turn * rigid.state, turn * rigid.attitude);
+        Situation::new(then.body, now, rigid)
+    }
+
+    /// Where a point of a craft is, about the body that it is near.
+    pub fn locate(&self, craft: &Craft, point: Vector<Hull>) -> Vector {
+        self.situation(craft).rigid.shifted(point - self.simulation.snapshot(craft).mass.centre).state.position
+    }
+
+    pub fn order(&mut self, order: Order) -> Result<(), String> {
+        self.simulation.order(self.active.ok_or("there is no craft to fly")?, order)
+    }
+
+    fn switch(&mut self, by: isize) {
+        let choices = |craft: &&Craft| craft.status() != Status::Destroyed || Some(craft.id) == self.active;
+        let ids: Vec<CraftId> = self.simulation.fleet().filter(choices).map(|craft| craft.id).collect();
+        if let Some(at) = ids.iter().position(|id| Some(*id) == self.active) {
+            self.select(ids[(at as isize + by).rem_euclid(ids.len() as isize) as usize]);
+        }
+    }
+
+    /// The craft that is left behind must not go on turning.
+    fn select(&mut self, id: CraftId) {
+        if self.craft().is_some_and(|craft| craft.stick() != [0.0; 3]) {
+            self.order(Order::Stick([0.0; 3])).ok();
+        }
+        self.active = Some(id);
+    }
+
+    fn rewind(&mut self) {
+        let Some(craft) = self.craft() else { return };
+        let (id, lost) = (craft.id, self.simulation.snapshot(craft).situation.now);
+        self.simulation = self.simulation.replayed_to(lost.plus_seconds(-REWIND_SECONDS).max(self.simulation.start()));
+        // A piece may not have parted from its rocket yet.
+        self.active = Some(if self.simulation.craft(id).is_some() { id } else { CraftId { piece: 0, ..id } });
+    }
+
+    fn quick_save(&self) -> Result<(), String> {
+        let file = quick_save_file().ok_or("this system has no data folder to save in")?;
+        self.simulation.save(&file).map_err(|problem| problem.to_string())
+    }
+}
+
+fn quick_save_file() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("worldline").join("saves").join("quick.save"))
+}
+
+/// The quick save, if there is one.
+pub fn quick_save() -> Option<Opening> {
+    let file = quick_save_file().filter(|file| file.is_file())?;
+    Some(Opening { name: file.to_str()?.into(), hold: true })
+}
+
+fn obey(
+    mut intents: MessageReader<Intent>,
+    mut session: ResMut<Session>,
+    mut screen: ResMut<Screen>,
+    mut opened: MessageWriter<Opened>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    for intent in intents.read() {
+        let opening = match intent {
+            Intent::Open(opening) => Some(opening.clone()),
+            Intent::Restart => Some(session.opening.clone()),
+            Intent::QuickLoad => quick_save().or_else(|| {
+                screen.notify("There is no quick save yet: F5 makes one");
+                None
+            }),
+            _ => None,
+        };
+        if let Some(opening) = opening {
+            let paused = opening.hold;
+            match Session::open(session.simulation.universe().clone(), opening, &mut screen) {
+                Ok(new) => {
+                    // After a quick load, starting again still means the flight's own beginning.
+                    let opening = if *intent == Intent::QuickLoad { session.opening.clone() } else { new.opening };
+                    (*session, screen.card) = (Session { opening, ..new }, None);
+                    opened.write(Opened { paused });
+                }
+                Err(problems) => screen.notify(problems.to_string()),
+            }
+        }
+        match *intent {
+            Intent::Rewind => {
+                session.rewind();
+                opened.write(Opened { paused: true });
+            }
+            Intent::QuickSave => screen.notify(session.quick_save().map_or_else(|cause| cause, |()| "Saved".into())),
+            Intent::Select(id) => session.select(id),
+            Intent::SwitchCraft(by) => session.switch(by),
+            Intent::Quit => drop(exit.write(AppExit::Success)),
+            _ => {}
+        }
+    }
+}
