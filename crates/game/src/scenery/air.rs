@@ -233,3 +233,31 @@ fn sources(optics: &Optics, altitude: f32, sun_mu: f32) -> Vec<Source> {
     }
     sources
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::look::{Particles, Rgb, Size};
+    use super::*;
+
+    /// Air that scatters but does not absorb, on a planet so big that it is nearly flat.
+    fn clean(depths: Vec3) -> Optics {
+        let gas = Particles { scattering_per_km: Rgb(depths / 8.0), scale_height: Size(8e3), ..Default::default() };
+        Optics::new(Some(&Sky { gas, ..Default::default() }), 6371e3)
+    }
+
+    #[test]
+    fn sunlight_crosses_one_air_mass_overhead_and_chapmans_at_the_horizon() {
+        let air_mass = |mu| -clean(Vec3::splat(0.1)).transmittance(0.0, mu, 0.0).x.ln() / 0.1;
+        assert!((air_mass(1.0) - 1.0).abs() < 0.01, "{}", air_mass(1.0));
+        // √(πR / 2H)
+        assert!((air_mass(0.0) - 35.4).abs() < 0.3, "{}", air_mass(0.0));
+    }
+
+    #[test]
+    fn thin_air_sends_down_half_of_the_light_that_it_scatters() {
+        let (optics, depths) = (clean(Vec3::new(0.05, 0.1, 0.2)), Vec3::new(0.05, 0.1, 0.2));
+        let skylight = optics.read(&AirLight::new(&optics, Vec3::ZERO).skylight, 0.0, 1.0);
+        let share = skylight / (1.0 - (-depths).exp());
+        assert!((share - 0.5).abs().max_element() < 0.05, "{share}");
+    }
+}

@@ -120,10 +120,11 @@ impl Daylight {
     fn exposed(self, in_air: f32) -> Self {
         let light =
             luminance(self.direct) * (0.45 + 0.55 * self.to_sun.dot(self.up).max(1.0 - in_air)) + luminance(self.sky);
-        // Dark ground that fills the view gets a little more, though not so much that a white craft burns out.
+        // Dark ground that fills the view gets a little more, and bright ground a little less.
+        let brilliance = 1.8 * (luminance(self.ground).min(0.35) - 0.14).max(0.0);
         let gloom = self.body_size.powi(4) * (1.0 - 12.0 * luminance(self.ground + self.sky)).max(0.0);
         Self {
-            gain: (1.0 + gloom)
+            gain: (1.0 + gloom) / (1.0 + brilliance)
                 * (0.7 / (light + 1e-6)).powf(0.55).clamp(1.0, 1.0 + (MOST_GAIN - 1.0) * in_air * in_air),
             ..self
         }
@@ -153,7 +154,7 @@ impl Daylight {
     /// How well the stars show, from 0 to 1: a bright sky drowns them, and a sunlit world dazzles.
     pub fn starlight(&self) -> f32 {
         let dazzle = luminance(self.ground) * self.body_size.powi(2);
-        (1.0 / (1.0 + (luminance(self.sky) / 7e-5).powf(1.5)) / (1.0 + 60.0 * dazzle) - 1e-3).max(0.0)
+        (1.0 / (1.0 + (luminance(self.sky) / 7e-5).powf(1.5)) / (1.0 + 22.0 * dazzle) - 1e-3).max(0.0)
     }
 
     /// The radiance in the picture from a direction that rises by `rise`, spread over `blur`.

@@ -215,3 +215,53 @@ pub fn triangles() -> (Vec<u16>, [[Range<u32>; 5]; STRIDES]) {
     });
     (indices, ranges)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use worldline_content::Content;
+    use worldline_planet::System;
+
+    #[test]
+    fn ground_drawn_at_a_pad_is_within_five_centimetres_of_the_terrain() {
+        let system = System::load(&Content::built_in()).unwrap();
+        for (name, site) in system.sites() {
+            let (body, up) = (system.body(site.body), wide(site.place.up()));
+            let nearest_children = |keys: &Vec<Key>| {
+                let mut keys: Vec<Key> =
+                    keys.iter().flat_map(|key| (0..4).map(|quadrant| key.child(quadrant))).collect();
+                keys.sort_by_key(|key| (key.up_at(DVec2::splat(0.5)).distance(up) * 1e12) as u64);
+                Some(keys[..4].to_vec())
+            };
+            let levels = std::iter::successors(Some(Key::roots().collect()), nearest_children);
+            let mut checked = 0;
+            // From patches 5 km across, which are drawn from kilometres away, to the finest.
+            for key in levels.take(20).skip(11).map(|keys| keys[0]) {
+                let patch = Patch::build(body, key);
+                for local in patch.vertices[..SIDE * SIDE].iter().flat_map(|vertex| [vertex.fine, vertex.coarse]) {
+                    let point = patch.bounds.centre + local.truncate().as_dvec3();
+                    if point.distance(wide(body.shape.position(site.place))) < 300.0 {
+                        let (height, up) = body.shape.altitude_and_up(point.to_array().into());
+                        let miss = height - body.terrain.at(up).surface();
+                        assert!(miss.abs() < 0.05, "{miss} m at {name}, level {}", key.level);
+                        checked += 1;
+                    }
+                }
+            }
+            assert!(checked > 1000, "only {checked} vertices near {name}");
+        }
+    }
+
+    #[test]
+    fn the_six_faces_meet_at_every_vertex_of_their_edges() {
+        let on_edge = |at: &usize| [at % SIDE, at / SIDE].iter().any(|step| step % QUADS == 0);
+        let edges = |key: Key| {
+            let grid = key.grid(QUADS, 0);
+            (0..SIDE * SIDE).filter(on_edge).map(move |at| (key, grid[at]))
+        };
+        let all: Vec<_> = Key::roots().flat_map(edges).collect();
+        for (key, up) in &all {
+            assert!(all.iter().any(|(other, its)| other != key && its.distance(*up) < 1e-14), "{up} of {key:?}");
+        }
+    }
+}

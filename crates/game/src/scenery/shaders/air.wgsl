@@ -81,7 +81,7 @@ fn air_before(end: vec3f, ray: vec3f, reach: f32, most_steps: u32) -> Veil {
 // would print it.
 fn glow_over(veil: Veil, ray: vec3f, up: vec3f) -> vec3f {
     let thin = min(veil.through.g * 2.0, 1.0);
-    return (veil.glow + veil.haze * haze_phase(ray)) * (1.0 - 0.45 * thin * smoothstep(0.0, 0.35, abs(dot(ray, up))));
+    return (veil.glow + veil.haze * haze_phase(ray)) * (1.0 - 0.52 * thin * smoothstep(0.0, 0.3, abs(dot(ray, up))));
 }
 
 // A ray from the eye, which passes the body's centre at `miss`.

@@ -21,7 +21,9 @@ fn cloud_noise(offset: vec3f, period: f32, footprint: f32) -> f32 {
 // `offset` is from the eye, in the noise's axes.
 fn weather_at(place: vec2f, offset: vec3f, footprint: f32) -> Weather {
     let mapped = read_map(cloud_map, place, footprint).r;
-    let cover = min(globe.least_cover + mapped * (0.2 + mapped), 0.995);
+    // Small clouds are left out from afar, where they would only grey the picture.
+    let small = (globe.least_cover + 0.15 * mapped) * (1.0 - smoothstep(1500.0, 9000.0, footprint));
+    let cover = min(small + mapped * (0.05 + mapped), 0.995);
     // About the inverse of the normal distribution, so that the clouds fill `cover` of the sky.
     var excess = 0.6 * log((cover + 1e-3) / (1.0 - cover));
     if resolved(PERIODS.x, 2.0 * footprint) > 0.0 {
@@ -229,11 +231,11 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
         let overhead = max(depth_in_cloud(sight.excess, sight.level), 0.0);
         let shade = exp(-2.6 * max(sunward + 0.22 - 0.05 * sight.tuft, 0.0) - 3.0 * overhead);
         let forward = pow(max(dot(ray, globe.sun), 0.0), 12.0) * exp(-8.0 * overhead);
-        let shaped = shade * (0.5 + 0.5 * sun_height) + (0.2 + 0.2 * sight.level) * sun_height * (1.0 + 0.1 * sight.tuft) + 0.6 * forward;
+        let shaped = shade * (0.5 + 0.5 * sun_height) * (0.72 + 0.3 * sight.level + 0.09 * sight.tuft) + (0.2 + 0.2 * sight.level) * sun_height * (1.0 + 0.1 * sight.tuft) + 0.6 * forward;
         shine = mix(shaped, shine, smoothstep(500.0, 2000.0, footprint));
     }
     // The map's faint streaks are thin cloud, which shows only from high above.
-    let thin = 0.45 * weather.mapped * weather.mapped * smoothstep(1e4, 1e5, globe.eye_altitude);
+    let thin = 0.3 * weather.mapped * weather.mapped * smoothstep(1e4, 1e5, globe.eye_altitude);
     let colour = in.direct * shine * (0.9 + 0.2 * weather.mapped) + in.skylight + 0.4 * globe.night_light;
     return vec4(max(colour * in.through + in.glow, vec3(0.0)), 1.0) * mix(thin, 1.0, sight.opacity);
 }

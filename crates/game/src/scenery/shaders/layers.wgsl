@@ -58,8 +58,9 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
     let bands = sample_bands(offset, footprint);
     // Wandering by part of a texel hides the map's grid.
     let wander = (bands[0].rg + 0.3 * bands[1].gr) * min(0.3 * globe.map_texel, 2500.0) / (PI * globe.air.radius);
-    var soil = Soil(mapped_albedo(place + wander * vec2(0.5, 1.0), footprint), 1.0, vec3(0.0, 1.0, 0.0));
-    let near = 1.0 - smoothstep(250.0, 2000.0, footprint);
+    let mapped = mapped_albedo(place + wander * vec2(0.5, 1.0), footprint);
+    var soil = Soil(mapped, 1.0, vec3(0.0, 1.0, 0.0));
+    let near = 1.0 - smoothstep(600.0, 3000.0, footprint);
     if near == 0.0 {
         return soil;
     }
@@ -85,7 +86,9 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
             texture = mix(texture, dot(grain, layer.grain), share);
         }
     }
-    let mottle = dot(vec4(bands[0].r, bands[1].g, bands[2].r, bands[3].g), vec4(0.3, 0.35, 0.35, 0.3)) * near * globe.mottle;
+    // As the layers' patches blur, the map's own colours take over.
+    soil.albedo = mix(soil.albedo, mapped, 0.45 * smoothstep(5.0, 150.0, footprint));
+    let mottle = dot(vec4(1.2 * bands[0].r + 0.25 * bands[0].a, bands[1].g, bands[2].r, bands[3].g), vec4(0.4, 0.45, 0.35, 0.3)) * near * globe.mottle;
     soil.albedo *= max(1.0 + texture, 0.1) * max(1.0 + mottle * min(soil.bumps + 0.2, 1.0), 0.1);
     return soil;
 }
