@@ -32,7 +32,7 @@ struct SiteFile {
     body: Spanned<String>,
     latitude: Spanned<Angle>,
     longitude: Angle,
-    altitude: Option<Length>,
+    altitude: Option<Spanned<Length>>,
     #[serde(default)]
     departure: Departure,
 }
@@ -62,7 +62,13 @@ impl SiteFile {
         if latitude.abs() > FRAC_PI_2 {
             return Err(document.problem(&self.latitude, "a latitude lies between −90 deg and 90 deg"));
         }
-        let altitude = self.altitude.map_or(f64::NAN, |altitude| altitude.0);
+        let limit = (0.2 * body.shape.radii.min()).min(30e3);
+        if let Some(altitude) = self.altitude.as_ref().filter(|altitude| altitude.get_ref().0.abs() > limit) {
+            return Err(
+                document.problem(altitude, format!("ground on {} lies within {limit:.0} m of zero", body.title))
+            );
+        }
+        let altitude = self.altitude.map_or(f64::NAN, |altitude| altitude.get_ref().0);
         let place = Place { latitude, longitude: self.longitude.0, altitude };
         Ok(Site { title: self.title, body: body.id, place, departure: self.departure })
     }

@@ -9,6 +9,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
+use ureq::http::Uri;
 use ureq::tls::TlsConfig;
 use worldline_input::quantity::{Angle, Length};
 use worldline_input::{Files, Problem};
@@ -87,7 +88,9 @@ impl Original {
     fn download(&self, file: &mut File, progress: Progress) -> Result<(), Cause> {
         #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let local = matches!(self.url.parse::<Uri>()?.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
         let agent = ureq::Agent::config_builder()
+            .proxy(ureq::Proxy::try_from_env().filter(|_| !local))
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
             .timeout_resolve(Some(PATIENCE))
             .timeout_connect(Some(PATIENCE))

@@ -1,8 +1,10 @@
 //! From a raster's stored numbers to metres on the globe, and on into a tile file.
 
+use crate::mend::{Smoother, Steps, fill_gaps, smooth_near_pole};
 use crate::{Cause, Packer, Progress, Raster, lakes};
 use std::path::Path;
 use worldline_input::Problem;
+use worldline_planet::terrain::COARSE_MASK;
 use worldline_planet::terrain::tiles::{Edges, Header, Kind, Precision};
 use worldline_planet::{Body, Place};
 
@@ -32,6 +34,8 @@ pub struct Recipe {
     pub step: Option<f64>,
     /// The share of its height by which a cell's step is larger.
     pub growth: f64,
+    /// Bumps and steps under this share of their height are taken for rounding in the source, and smoothed.
+    pub smooth: f64,
     /// Anything higher is cut down to this.
     pub ceiling: Option<f64>,
 }
@@ -54,11 +58,17 @@ pub(crate) fn pack(
     let unwritable = |error| Problem::in_file(out.display(), error);
     let grid = Grid::new(&mut raster, recipe).map_err(unreadable)?;
     let cell = (grid.latitude(0) - grid.latitude(1)) * body.shape.radii.mean();
-    let heights = Precision { step: recipe.step.unwrap_or((1e-3 * cell).clamp(0.01, 1.0)), growth: recipe.growth };
-    let (kind, precision) = match recipe.meaning {
-        Meaning::Heights | Meaning::Datum => (Kind::Heights, heights),
-        Meaning::Coast => (Kind::Coast, Precision { step: 1.0, growth: 0.0 }),
-        Meaning::Lakes => (Kind::Lakes, Precision { step: 1.0, growth: 0.0 }),
+    let steps_of = |step| Precision { step, growth: 0.0 };
+    let (kind, precision, steps) = match recipe.meaning {
+        Meaning::Heights | Meaning::Datum => (
+            Kind::Heights,
+            Precision { step: recipe.step.unwrap_or((1e-3 * cell).clamp(0.01, 1.0)), growth: recipe.growth },
+            if recipe.smooth > 0.0 { Steps::Terraces(recipe.smooth as f32) } else { Steps::None },
+        ),
+        // A fine mask is seen from close by; a coarse one covers so much coast that it gets few shades.
+        Meaning::Coast if cell < COARSE_MASK => (Kind::Coast, steps_of(0.0625), Steps::Zigzags),
+        Meaning::Coast => (Kind::Coast, steps_of(0.25), Steps::Stairs),
+        Meaning::Lakes => (Kind::Lakes, steps_of(1.0), Steps::None),
     };
     let mut packer = Packer::new(out, kind, [grid.width, grid.height], grid.edges, precision).map_err(unwritable)?;
     let mut reader = Reader { stored: vec![0.0; raster.width], raster, recipe, body, grid };
@@ -66,6 +76,7 @@ pub(crate) fn pack(
     let lakes = lakes.transpose().map_err(unreadable)?;
 
     let (mut row, mut above) = (vec![0.0; grid.width], Vec::new());
+    let mut smoother = Smoother::new(steps, grid);
     let mut rows_written = 0;
     for y in 0..grid.height {
         match &lakes {
@@ -80,7 +91,7 @@ pub(crate) fn pack(
             above.clone_from(&row);
         }
         while !above.is_empty() && rows_written <= y {
-            packer.push(&above).map_err(unwritable)?;
+            smoother.push(rows_written, &above).iter().try_for_each(|row| packer.push(row)).map_err(unwritable)?;
             rows_written += 1;
         }
         progress(y as u64 + 1, Some(grid.height as u64));
@@ -129,6 +140,11 @@ impl Grid {
     fn latitude(&self, y: usize) -> f64 {
         let Edges { south, north, .. } = self.edges;
         (north - (y as f64 + 0.5) * (north - south) / self.height as f64).to_radians()
+    }
+
+    pub fn tall_over_wide(&self, y: usize) -> f64 {
+        let wide = self.place(1, y).longitude - self.place(0, y).longitude;
+        (self.latitude(0) - self.latitude(1)) / (wide * libm::cos(self.latitude(y)).abs())
     }
 
     pub fn place(&self, x: usize, y: usize) -> Place {
@@ -186,36 +202,5 @@ impl Reader<'_> {
             row.iter_mut().for_each(|height| *height = height.clamp(f32::MIN, ceiling as f32));
         }
         Ok(())
-    }
-}
-
-/// Bridges each gap with a straight line. False if the row is all gap.
-fn fill_gaps(row: &mut [f32]) -> bool {
-    let mut from = 0;
-    while let Some(start) = row[from..].iter().position(|value| value.is_nan()).map(|found| from + found) {
-        from = row[start..].iter().position(|value| !value.is_nan()).map_or(row.len(), |found| start + found);
-        let (before, after) = (row[..start].last().copied(), row.get(from).copied());
-        let (Some(before), Some(after)) = (before.or(after), after.or(before)) else { return false };
-        for x in start..from {
-            row[x] = before + (after - before) * (x + 1 - start) as f32 / (from + 1 - start) as f32;
-        }
-    }
-    true
-}
-
-/// Cells near a pole are slivers. Averaging them to about square keeps the pole free of spokes.
-fn smooth_near_pole(row: &mut [f32], grid: &Grid, y: usize) {
-    let (width, tall) = (row.len(), grid.latitude(0) - grid.latitude(1));
-    let wide = std::f64::consts::TAU * libm::cos(grid.latitude(y)).abs() / width as f64;
-    let reach = ((0.4 * tall / wide) as usize).min((width - 1) / 2);
-    if reach == 0 || !grid.edges.wraps() {
-        return;
-    }
-    let ring: Vec<f64> = row.iter().cycle().skip(width - reach).take(width + 2 * reach).map(|&v| v.into()).collect();
-    let mut sum: f64 = ring[..2 * reach].iter().sum();
-    for (x, value) in row.iter_mut().enumerate() {
-        sum += ring[x + 2 * reach];
-        *value = (sum / (2 * reach + 1) as f64) as f32;
-        sum -= ring[x];
     }
 }

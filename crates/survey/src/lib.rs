@@ -6,6 +6,7 @@ mod fetch;
 mod geotiff;
 mod import;
 mod lakes;
+mod mend;
 mod packer;
 mod pds;
 mod picture;

@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
+use worldline_planet::terrain::codec;
 use worldline_planet::terrain::tiles::{
-    self, BORDER, Edges, Entry, HEADER_BYTES, Header, Kind, Level, NO_LAKE, Precision, SIDE, SPAN,
+    BORDER, Edges, Entry, HEADER_BYTES, Header, Kind, Level, NO_LAKE, Precision, SIDE, SPAN,
 };
 use xxhash_rust::xxh3::Xxh3;
 
@@ -86,13 +87,13 @@ impl Packer {
     }
 
     fn write_band(&mut self, depth: usize) -> io::Result<()> {
-        let (band, wraps) = (&mut self.bands[depth], self.header.edges.wraps());
+        let (band, wraps, kind) = (&mut self.bands[depth], self.header.edges.wraps(), self.header.kind);
         let pack = |column| {
             let codes = band.tile(column, wraps);
             let uniform = codes.iter().all(|&code| code == codes[0]);
-            Ok((codes[0], if uniform { Vec::new() } else { tiles::pack(&codes)? }))
+            (codes[0], if uniform { Vec::new() } else { codec::pack(&codes, kind) })
         };
-        let packed: Vec<_> = (0..band.level.columns()).into_par_iter().map(pack).collect::<io::Result<_>>()?;
+        let packed: Vec<_> = (0..band.level.columns()).into_par_iter().map(pack).collect();
         let entries = &mut self.index[band.level.first + band.bands_written * band.level.columns()..];
         for (entry, (code, bytes)) in entries.iter_mut().zip(packed) {
             let (at, length) = (self.header.index_at, bytes.len() as u32);

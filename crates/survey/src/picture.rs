@@ -8,8 +8,10 @@ use std::io::BufReader;
 
 pub(crate) fn open(file: File) -> Result<Raster, Cause> {
     let mut decoder = Decoder::new(BufReader::new(file));
-    // Spreads depths under eight bits over 0 to 255.
-    decoder.set_transformations(Transformations::EXPAND);
+    if (decoder.read_header_info()?.bit_depth as u8) < 8 {
+        // Spreads the few values over 0 to 255.
+        decoder.set_transformations(Transformations::EXPAND);
+    }
     let mut reader = decoder.read_info()?;
     let (width, height) = (reader.info().width as usize, reader.info().height as usize);
     check_size(width, height)?;
@@ -22,9 +24,12 @@ pub(crate) fn open(file: File) -> Result<Raster, Cause> {
         _ => return Err("this PNG has colour or transparency; save it as plain greyscale".into()),
     };
     let sample: Sample = sample.parse()?;
+    // A transparent grey is how a PNG marks gaps.
+    let transparent = reader.info().trns.as_deref().filter(|bytes| bytes.len() == sample.bytes());
+    let no_data = transparent.map(|bytes| bytes.iter().fold(0.0, |value, &byte| 256.0 * value + f32::from(byte)));
     let rows = move |row: &mut [f32]| {
         sample.decode(reader.next_row()?.ok_or("the picture is cut short")?.data(), row);
         Ok(())
     };
-    Ok(Raster::new(width, height, Box::new(rows)))
+    Ok(Raster { no_data, ..Raster::new(width, height, Box::new(rows)) })
 }

@@ -37,7 +37,7 @@ impl Sample {
         self.bytes
     }
 
-    /// The most negative 16-bit number marks a gap in nearly every product, whether or not it says so.
+    /// Fills `values`. The most negative 16-bit number marks a gap in nearly every product, whether or not it says so.
     pub(crate) fn decode(self, bytes: &[u8], values: &mut [f32]) {
         let unused = 64 - 8 * self.bytes;
         for (value, bytes) in values.iter_mut().zip(bytes.chunks_exact(self.bytes)) {

@@ -42,6 +42,9 @@ pub struct Import {
     /// Widen the step by this share of each height
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = |text: &str| between(text, 0.0, 0.1))]
     growth: f64,
+    /// Smooth the terraces of a source that was rounded to about this share of each height
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = |text: &str| between(text, 0.0, 0.1))]
+    smooth: f64,
     /// Cut anything higher down to this, as for a map of the sea floor alone
     #[arg(long, value_name = "METRES", value_parser = |text: &str| between(text, -50e3, 50e3))]
     ceiling: Option<f64>,
@@ -106,9 +109,13 @@ impl Import {
             Some(Other::Coast) => Meaning::Coast,
             Some(Other::Lakes) => Meaning::Lakes,
         };
-        let Self { edges, scale, offset, no_data, step, growth, ceiling, .. } = self;
-        let recipe = Recipe { meaning, edges, scale, offset, no_data, step, growth, ceiling };
+        let Self { edges, scale, offset, no_data, step, growth, smooth, ceiling, .. } = self;
+        let recipe = Recipe { meaning, edges, scale, offset, no_data, step, growth, smooth, ceiling };
         let header = worldline_survey::import(raster, &recipe, body, &out, &bar(IMPORTING))?;
+        let folder = out.parent().filter(|folder| folder.ends_with(imported_folder(&body.name)));
+        if folder.and_then(|folder| folder.read_dir().ok()).is_some_and(|files| files.count() > 1) {
+            eprintln!("note: {} has other imported maps; where they overlap, the finest is used", body.title);
+        }
         Ok(summary(&header, out))
     }
 }

@@ -3,7 +3,7 @@
 //! The patch is made by the `erode` example of `worldline-survey`. It joins itself on all four sides.
 
 use super::chart::{Grid, Point};
-use super::curve::{b_spline, smoothstep, split};
+use super::curve::{b_spline, smoothstep};
 use super::map::Map;
 use super::tiles::{BORDER, Cells, SIDE, SPAN};
 use std::sync::OnceLock;
@@ -52,7 +52,6 @@ impl Patch {
     /// The patch laid on `grid`, with nothing finer than `spacing`.
     #[inline]
     pub fn at(&self, grid: &Grid, point: Point, spacing: f64) -> f64 {
-        let (mut x, mut y) = grid.place(point);
         let (mut halving, mut fade) = (0, 1.0);
         if spacing > grid.cell {
             let cells = spacing / grid.cell;
@@ -61,11 +60,10 @@ impl Patch {
                 return 0.0;
             }
             halving = ((cells as u64).ilog2() as usize).min(HALVINGS);
-            [x, y] = [x, y].map(|along| along / f64::from(1 << halving));
         }
         let side = PATCH_SIDE >> halving;
-        let ((left, tx), (top, ty)) = (split(x - 1.5), split(y - 1.5));
-        let (stride, within) = (side + 3, |cell: i64| cell as usize & (side - 1));
+        let [(left, tx), (top, ty)] = grid.place(point).map(|along| along.for_spline(halving).split());
+        let (stride, within) = (side + 3, |cell: u64| cell as usize & (side - 1));
         let level = &self.levels.get_or_init(|| self.decode())[halving];
         let window = &level[within(top) * stride + within(left)..][..3 * stride + 4];
         let (across, down) = (b_spline(tx), b_spline(ty));
@@ -94,7 +92,7 @@ pub(super) struct Ridges {
 
 impl Ridges {
     /// The most that height over wavelength may be, which keeps slopes near the angle of repose.
-    const STEEPEST: f64 = 0.13;
+    const STEEPEST: f64 = 0.16;
 
     pub fn new(seed: u64, wavelength: f64, roughness: f64) -> Self {
         Self { grids: Grid::ladder(seed, wavelength / WAVELENGTH, RATIO, 0.15).collect(), roughness }
@@ -103,7 +101,7 @@ impl Ridges {
     /// The next size's steepness: steep ground gets gentler, and flat ground a little rougher.
     #[inline]
     fn finer(&self, steepness: f64, cell: f64) -> f64 {
-        0.6 * steepness + (0.9 * steepness + if cell < 20.0 { 0.1 * self.roughness } else { 0.0 }).min(self.roughness)
+        0.62 * steepness + (steepness + if cell < 20.0 { 0.1 * self.roughness } else { 0.0 }).min(self.roughness)
     }
 
     /// `height` is that of the largest ridges, above and below the mean.

@@ -167,7 +167,7 @@ impl Loader<'_> {
         let style = Style {
             seed: file.seed.unwrap_or(self.body.id.0 as u64),
             relief: length(&file.relief, 0.0, 0.2 * radius)?,
-            ridges: share(&file.ridges, if airless { 0.25 } else { 1.0 }, 2.0)?,
+            ridges: share(&file.ridges, if airless { 0.15 } else { 1.0 }, 2.0)?,
             craters: share(&file.craters, if airless { 1.0 } else { 0.0 }, 1.0)?,
             largest_crater: length(&file.largest_crater, (0.3 * radius).min(200e3), radius)?,
         };

@@ -3,21 +3,21 @@
 use super::curve::{hash, lerp, split};
 use nalgebra::Vector3;
 
-/// Waves to a radian, and each one's share of the height.
-const OCTAVES: [(f64, f64); 3] = [(1.7, 0.55), (4.1, 0.3), (9.7, 0.15)];
+/// Waves to a radian, and each one's share of the height and of the ruggedness.
+const OCTAVES: [(f64, f64, f64); 4] = [(1.7, 0.45, 0.3), (4.7, 0.28, 0.4), (13.0, 0.17, 0.45), (37.0, 0.1, 0.3)];
 
 /// A height from −1 to 1, and a ruggedness from 0 to 1.
 pub(super) fn at(seed: u64, direction: &Vector3<f64>) -> (f64, f64) {
     let (mut height, mut rugged, mut point) = (0.0, 0.0, *direction);
-    for (waves, share) in OCTAVES {
+    for (waves, tall, rough) in OCTAVES {
         // A rotation with rational entries, so that the lattices do not line up.
         let (x, y, z) = (point.x, point.y, point.z);
         point = Vector3::new(2.0 * x - y + 2.0 * z, 2.0 * x + 2.0 * y - z, 2.0 * y + 2.0 * z - x) * (1.0 / 3.0);
         let [first, second] = noise(seed ^ f64::to_bits(waves), point * waves);
-        height += share * first;
-        rugged += second / OCTAVES.len() as f64;
+        height += tall * first;
+        rugged += rough * second;
     }
-    (height, (0.45 + 0.7 * height + 1.1 * rugged).clamp(0.0, 1.0))
+    (height, (0.35 + 0.8 * height + rugged).clamp(0.0, 1.0))
 }
 
 /// Two independent value noises from −1 to 1.

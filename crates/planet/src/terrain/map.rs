@@ -57,10 +57,10 @@ impl Map {
         /// The part of a regional map, on each side, over which it fades.
         const MARGIN: f64 = 0.05;
         let edges = &self.file.header.edges;
-        let y = (edges.north - spot.latitude) * self.per_degree[1];
-        if !(0.0..=1.0).contains(&y) {
+        if !(edges.south..=edges.north).contains(&spot.latitude) {
             return None;
         }
+        let y = (edges.north - spot.latitude) * self.per_degree[1];
         let east = spot.longitude - edges.west;
         let x = if east < 0.0 { east + 360.0 } else { east } * self.per_degree[0];
         let mut weight = 1.0;
@@ -78,11 +78,11 @@ impl Map {
         let values = self.interpolate(level, x, y);
         // Every meridian must arrive at one value at the pole.
         let rows_from_pole = (90.0 - spot.latitude.abs()) * self.per_degree[1] * level.height as f64;
-        if rows_from_pole >= 2.0 {
+        let (edges, pole) = (&self.file.header.edges, 90_f64.copysign(spot.latitude));
+        if rows_from_pole >= 2.0 || !(edges.south..=edges.north).contains(&pole) {
             return values;
         }
-        let pole = (self.file.header.edges.north - 90_f64.copysign(spot.latitude)) * self.per_degree[1];
-        let pole = self.interpolate(level, 0.0, pole.clamp(0.0, 1.0));
+        let pole = self.interpolate(level, 0.0, (edges.north - pole) * self.per_degree[1]);
         [0, 1].map(|i| lerp(pole[i], values[i], smoothstep(0.5 * rows_from_pole)))
     }
 
@@ -128,8 +128,8 @@ impl Map {
         };
         let (first, second) = match kind {
             Kind::Heights => {
-                let rises = blur(&self.rises(level, (index - level.first) / level.columns(), &values));
-                (values, rises)
+                let rugged = self.ruggedness(level, (index - level.first) / level.columns(), &values);
+                (values, rugged)
             }
             Kind::Coast => (blur(&values), vec![0.0; values.len()]),
             Kind::Lakes => {
@@ -140,12 +140,13 @@ impl Map {
         first.into_iter().zip(second).map(Into::into).collect()
     }
 
-    /// How much each cell's height differs from its neighbours', by slope and by curvature.
-    fn rises(&self, level: &Level, row: usize, heights: &[f32]) -> Vec<f32> {
+    /// How much each cell's height differs from its neighbours', by slope and by curvature. It counts for
+    /// more on crests, and for less in hollows, which fill with sediment.
+    fn ruggedness(&self, level: &Level, row: usize, heights: &[f32]) -> Vec<f32> {
         let edges = self.file.header.edges;
         let tall = (edges.north - edges.south) / level.height as f64;
         let wide = (edges.east - edges.west) / level.width as f64;
-        let mut rises = vec![0.0; heights.len()];
+        let (mut rises, mut hollows) = (vec![0.0; heights.len()], vec![0.0; heights.len()]);
         for y in 1..SPAN - 1 {
             let latitude = edges.north - ((row * SIDE + y) as f64 - BORDER as f64 + 0.5) * tall;
             // Cells narrow towards the poles, where rounding would pass for a steep slope.
@@ -154,10 +155,15 @@ impl Map {
                 let [west, east, north, south] = [at - 1, at + 1, at - SPAN, at + SPAN].map(|cell| heights[cell]);
                 let (across, down) = (0.5 * stretch * (east - west), 0.5 * (south - north));
                 let bend = 0.5 * (west + east + north + south) - 2.0 * heights[at];
-                rises[at] = (across * across + down * down + bend * bend).sqrt();
+                rises[at] = (0.6 * (across * across + down * down) + 1.3 * bend * bend).sqrt();
+                hollows[at] = bend;
             }
         }
-        rises
+        blur(&rises)
+            .into_iter()
+            .zip(hollows)
+            .map(|(rise, hollow)| (rise - 0.6 * hollow).max(0.25 * rise).min(1.25 * rise))
+            .collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cache;
 mod chart;
+pub mod codec;
 mod craters;
 mod curve;
 mod erosion;
@@ -17,6 +18,7 @@ pub use erosion::PATCH_SIDE;
 pub(crate) use file::attach;
 pub use file::{imported_folder, settings_file};
 pub use pad::LEVEL_RADIUS;
+pub use water::COARSE_MASK;
 
 use curve::lerp;
 use map::{Fault, Map, Spot};

@@ -8,7 +8,7 @@ pub const LEVEL_RADIUS: f64 = 1600.0;
 /// Beyond this distance a site changes nothing.
 const BLEND_RADIUS: f64 = 6000.0;
 /// The share of the seeded detail that a plain keeps.
-const PLAIN_DETAIL: f64 = 0.12;
+const PLAIN_DETAIL: f64 = 0.25;
 
 pub(super) struct Pad {
     pub up: Vector3<f64>,

@@ -2,7 +2,7 @@
 //! the size of its cells.
 
 use super::chart;
-use super::craters::Craters;
+use super::craters::{Craters, Limits};
 use super::curve::hash;
 use super::erosion::{Patch, Ridges};
 use super::hills;
@@ -12,10 +12,8 @@ use std::sync::Arc;
 
 /// A map with nothing lower than this shows only land, and leaves the sea floor to the maps under it.
 const SHALLOWEST_SEA_FLOOR: f64 = -100.0;
-/// The height of the largest ridges over a map's usual rise from cell to cell.
-const RIDGES_PER_RISE: f64 = 2.0;
-/// Ridges on a map's highest point may be this many of its cells high.
-const HEADROOM: f64 = 0.01;
+/// Detail on a map's highest point may be about this many of its cells high.
+const HEADROOM: f64 = 0.08;
 
 /// How a body's ground looks where no map says.
 #[derive(Debug, Clone, Copy)]
@@ -49,6 +47,8 @@ pub(super) enum Side {
 
 struct Detail {
     ridges: Ridges,
+    /// Their height over a map's usual rise from cell to cell.
+    ridges_per_rise: f64,
     craters: Craters,
     /// Of the charts, in radians.
     overlap: f64,
@@ -67,17 +67,19 @@ pub(super) struct Relief {
 impl Relief {
     /// The maps are given from the bottom up.
     pub fn new(style: Style, radius: f64, patch: Arc<Patch>, maps: Vec<Map>) -> Self {
-        let detail = |wavelength: f64, largest_crater: f64, deepest: f64| Detail {
-            ridges: Ridges::new(hash(style.seed, 1, 1), wavelength, 0.006),
-            craters: Craters::new(hash(style.seed, 2, 1), largest_crater, style.craters, deepest),
+        let detail = |wavelength: f64, largest_crater: f64| Detail {
+            ridges: Ridges::new(hash(style.seed, 1, 1), wavelength, 0.006 + 0.008 * style.craters),
+            // A fine map has the main ridges already.
+            ridges_per_rise: style.ridges * 2.8 * (wavelength / 7e3).sqrt().clamp(0.3, 1.0),
+            craters: Craters::new(hash(style.seed, 2, 1), largest_crater, style.craters),
             overlap: (2.0 * wavelength.max(largest_crater) / radius).clamp(0.002, 0.2),
         };
         let layer = |map: Map| {
-            let detail = detail(2.0 * map.cell, 1.5 * map.cell, 2000.0);
+            let detail = detail(2.0 * map.cell, 1.8 * map.cell);
             (map, detail)
         };
         let layers = maps.into_iter().rev().map(layer).collect();
-        let seeded = detail((radius / 5.0).min(300e3), style.largest_crater, style.relief.max(1.0));
+        let seeded = detail((radius / 5.0).min(16.0 * style.relief).max(100.0), style.largest_crater);
         Self { style, radius, patch, layers, seeded }
     }
 
@@ -91,36 +93,41 @@ impl Relief {
                 continue;
             }
             let Some((weight, [height, rise])) = map.at(&probe.spot) else { continue };
-            let (height, rise) = (height.max(header.lowest).min(header.highest), rise.max(0.0));
+            let (height, rise) = (height.max(header.lowest).min(ceiling(map)), rise.max(0.0));
             // Ridges neither outgrow the map's summit nor reach across sea level.
             let room = match side {
                 None => f64::INFINITY,
                 Some(Side::Land) => 0.9 * height.abs() + 1.0,
                 Some(Side::Sea) => 0.4 * height.abs(),
             };
-            let headroom = header.highest + HEADROOM * map.cell - height;
-            let ridges = (self.style.ridges * RIDGES_PER_RISE * rise).min(room).min(0.7 * headroom);
-            let deepest = (0.015 * map.cell + 2.5 * rise).min(headroom);
-            sum += left * weight * (height + self.detail(detail, probe, ridges, deepest));
+            let headroom = ceiling(map) - height;
+            let ridges = (detail.ridges_per_rise * rise).min(room).min(0.7 * headroom);
+            let craters = Limits { deepest: (0.04 * map.cell + 2.0 * rise).min(headroom), common: 150.0 + 6.0 * rise };
+            sum += left * weight * (height + self.detail(detail, probe, ridges, craters));
             left *= 1.0 - weight;
             if left == 0.0 {
                 return sum;
             }
         }
         let (height, rugged) = hills::at(self.style.seed, &probe.direction);
-        let ridges = self.seeded_ridges() * (0.06 + 0.94 * rugged * rugged);
-        sum + left * (self.style.relief * height + self.detail(&self.seeded, probe, ridges, f64::INFINITY))
+        let ridges = self.seeded_ridges() * (0.04 + 0.96 * rugged * rugged);
+        let craters = Limits { deepest: self.seeded_depth(), common: f64::INFINITY };
+        sum + left * (self.style.relief * height + self.detail(&self.seeded, probe, ridges, craters))
+    }
+
+    fn seeded_depth(&self) -> f64 {
+        1.8 * self.style.relief
     }
 
     fn seeded_ridges(&self) -> f64 {
-        0.6 * self.style.ridges * self.style.relief
+        1.2 * self.style.ridges * self.style.relief
     }
 
     #[inline]
-    fn detail(&self, detail: &Detail, probe: &Probe, ridges: f64, deepest: f64) -> f64 {
+    fn detail(&self, detail: &Detail, probe: &Probe, ridges: f64, craters: Limits) -> f64 {
         let spacing = probe.spot.spacing;
         let field =
-            |point| detail.ridges.at(&self.patch, point, ridges, spacing) + detail.craters.at(point, deepest, spacing);
+            |point| detail.ridges.at(&self.patch, point, ridges, spacing) + detail.craters.at(point, craters, spacing);
         probe.detail * chart::blend(&probe.direction, self.radius, detail.overlap, field)
     }
 
@@ -130,16 +137,21 @@ impl Relief {
         for (map, Detail { ridges, craters, .. }) in &self.layers {
             // Detail grows with the headroom, so between two heights it is at most what the lower allows.
             let header = map.header();
-            let step = (header.highest - header.lowest) / 64.0;
+            let step = (ceiling(map) - header.lowest) / 64.0;
             for below in (0..64).map(|steps| f64::from(steps) * step) {
-                let headroom = HEADROOM * map.cell + below + step;
-                highest = highest.max(header.highest - below + ridges.bound(0.7 * headroom) + craters.bound(headroom));
+                let headroom = below + step;
+                highest = highest.max(ceiling(map) - below + ridges.bound(0.7 * headroom) + craters.bound(headroom));
             }
             if header.edges.is_global() {
                 return highest;
             }
         }
         let Detail { ridges, craters, .. } = &self.seeded;
-        highest.max(self.style.relief + ridges.bound(self.seeded_ridges()) + craters.bound(f64::INFINITY))
+        highest.max(self.style.relief + ridges.bound(self.seeded_ridges()) + craters.bound(self.seeded_depth()))
     }
+}
+
+/// The height at which a map's detail has shrunk to nothing.
+fn ceiling(map: &Map) -> f64 {
+    map.header().highest + HEADROOM * map.cell
 }

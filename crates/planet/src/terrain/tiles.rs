@@ -4,11 +4,10 @@
 //! A file is a header, the squares in any order, and an index of them by level, row and column.
 //! Each square carries a border of its neighbours' cells, so that a query never needs two.
 
-use flate2::Compression;
-use flate2::read::{ZlibDecoder, ZlibEncoder};
+use super::codec;
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom};
 use std::sync::{Mutex, PoisonError};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -120,8 +119,7 @@ impl Header {
             let Precision { step, growth } = self.precision;
             let precision = match self.kind {
                 Kind::Heights => Precision { step: 2.0 * step, growth: 2.0 * growth },
-                Kind::Coast => Precision { step: 0.25, growth },
-                Kind::Lakes => self.precision,
+                Kind::Coast | Kind::Lakes => self.precision,
             };
             let (width, height) = (level.width.div_ceil(2), level.height.div_ceil(2));
             (level.width.max(level.height) > SIDE).then_some(Level { width, height, precision, first: level.end() })
@@ -191,50 +189,6 @@ impl Entry {
     }
 }
 
-/// The plane through a cell's western, northern and north-western neighbours.
-fn predict(codes: &[i32], index: usize) -> i32 {
-    match (index % SPAN, index / SPAN) {
-        (0, 0) => 0,
-        (_, 0) => codes[index - 1],
-        (0, _) => codes[index - SPAN],
-        _ => codes[index - 1].wrapping_add(codes[index - SPAN]).wrapping_sub(codes[index - SPAN - 1]),
-    }
-}
-
-/// Compresses `SPAN × SPAN` codes: each one's miss from its prediction as a zigzag varint, then zlib.
-pub fn pack(codes: &[i32]) -> io::Result<Vec<u8>> {
-    let mut misses = Vec::with_capacity(2 * codes.len());
-    for (index, code) in codes.iter().enumerate() {
-        let miss = code.wrapping_sub(predict(codes, index));
-        let mut rest = ((miss << 1) ^ (miss >> 31)) as u32;
-        while rest >= 0x80 {
-            misses.push(rest as u8 | 0x80);
-            rest >>= 7;
-        }
-        misses.push(rest as u8);
-    }
-    let mut packed = Vec::new();
-    ZlibEncoder::new(&misses[..], Compression::new(4)).read_to_end(&mut packed)?;
-    Ok(packed)
-}
-
-fn unpack(packed: &[u8]) -> Option<Vec<i32>> {
-    const CELLS: usize = SPAN * SPAN;
-    let mut misses = Vec::with_capacity(2 * CELLS);
-    ZlibDecoder::new(packed).take(5 * CELLS as u64 + 1).read_to_end(&mut misses).ok()?;
-    let (mut codes, mut zigzag, mut shift) = (Vec::with_capacity(CELLS), 0_u32, 0);
-    for byte in misses {
-        zigzag |= u32::from(byte & 0x7f).checked_shl(shift)?;
-        shift += 7;
-        if byte < 0x80 {
-            let miss = (zigzag >> 1) as i32 ^ -((zigzag & 1) as i32);
-            codes.push(miss.wrapping_add(predict(&codes, codes.len())));
-            (zigzag, shift) = (0, 0);
-        }
-    }
-    (codes.len() == CELLS).then_some(codes)
-}
-
 /// The values of a tile and its border, row by row from the north-west.
 pub(super) enum Cells {
     Uniform(f32),
@@ -270,9 +224,10 @@ pub(super) struct TileFile {
 impl TileFile {
     pub fn open(store: Store) -> Result<Self, &'static str> {
         let header = store.read(0, HEADER_BYTES).and_then(|bytes| Header::from_bytes(&bytes));
-        let header = header.ok_or("this is not a tile file; make one with `worldline terrain import`")?;
+        let header =
+            header.ok_or("this is not a tile file; remove it, and give the map to `worldline terrain import`")?;
         let file = Self { header, store };
-        file.entry(header.tiles() - 1).ok_or("the file is cut short; import it again")?;
+        file.entry(header.tiles() - 1).ok_or("the file is cut short; remove it, and import the map again")?;
         Ok(file)
     }
 
@@ -286,7 +241,7 @@ impl TileFile {
         Some(match self.entry(tile)? {
             Entry::Uniform(code) => Cells::Uniform(level.precision.value(code)),
             Entry::Packed { at, length } => {
-                let codes = unpack(&self.store.read(at, length as usize)?)?;
+                let codes = codec::unpack(&self.store.read(at, length as usize)?)?;
                 Cells::Varied(codes.into_iter().map(|code| level.precision.value(code)).collect())
             }
         })

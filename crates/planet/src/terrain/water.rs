@@ -17,7 +17,7 @@ const BEACH_WIDTH: f64 = 40.0;
 /// No map has the lakes' beds.
 const LAKE_DEPTH: f64 = 40.0;
 /// A mask with larger cells than this cannot tell whether a launch site's ground is land.
-const COARSE: f64 = 200.0;
+pub const COARSE_MASK: f64 = 200.0;
 
 pub(super) struct Mask {
     map: Map,
@@ -28,13 +28,13 @@ pub(super) struct Mask {
 impl Mask {
     pub fn new(map: Map, seed: u64) -> Self {
         // A fine mask has the shore's true shape already.
-        let largest = if map.cell > COARSE { map.cell / 14.0 } else { 0.0 };
+        let largest = if map.cell > COARSE_MASK { map.cell / 14.0 } else { 0.0 };
         Self { grids: Grid::ladder(seed, largest, 8.0, 4.0).collect(), map }
     }
 
     /// From −1 well out on the water to 1 well inland, given the share of land round about.
     #[inline]
-    fn inland(&self, land: f64, probe: &Probe, relief: &Relief, pad: &Levelling) -> f64 {
+    fn inland(&self, land: f64, probe: &Probe, relief: &Relief) -> f64 {
         let mut inland = (2.0 * land - 1.0).clamp(-1.0, 1.0);
         if inland.abs() < 1.0 - 1e-9 && !self.grids.is_empty() {
             let wander = |point| {
@@ -43,12 +43,17 @@ impl Mask {
             };
             inland += (1.0 - inland * inland) * chart::blend(&probe.direction, relief.radius, 0.002, wander);
         }
-        lerp(inland, 1.0, if self.map.cell > COARSE { pad.ground } else { pad.centre })
+        inland
+    }
+
+    /// Makes land of a launch site's ground.
+    fn drained(&self, inland: f64, pad: &Levelling) -> f64 {
+        lerp(inland, 1.0, if self.map.cell > COARSE_MASK { pad.ground } else { pad.centre })
     }
 
     /// How much faster than [`Self::inland`] a beach rises.
     fn steepness(&self) -> f64 {
-        (self.map.cell * (1.0 / BEACH_WIDTH)).max(1.0)
+        (self.map.cell * (1.0 / BEACH_WIDTH)).max(1.1)
     }
 }
 
@@ -71,22 +76,25 @@ impl Waters {
         let (mut broad, mut inland, mut steepness) = (1.0, 1.0, 1.0);
         for (index, mask) in self.coasts.iter().enumerate() {
             if let Some((weight, [land, _])) = mask.map.at(&probe.spot) {
-                inland = lerp(inland, mask.inland(land, probe, relief, pad), weight);
+                let own = mask.inland(land, probe, relief);
+                inland = lerp(inland, mask.drained(own, pad), weight);
                 steepness = lerp(steepness, mask.steepness(), weight);
-                broad = if index == 0 { inland } else { broad };
+                broad = if index == 0 { lerp(broad, own, weight) } else { broad };
             }
         }
         let beach = ease(inland.abs() * steepness);
         if inland < 0.0 {
             let depth = (-relief.at(probe, Some(Side::Sea)) - BEACH).max(0.0);
-            return Ground { height: -beach * (BEACH + depth * smoothstep(-broad)), water: Some(0.0) };
+            let offshore = smoothstep(-broad);
+            return Ground { height: -beach * (BEACH + depth * offshore * offshore * offshore), water: Some(0.0) };
         }
-        let mut height = pad.altitude;
+        let level = lerp(BEACH, pad.altitude, smoothstep(inland * (1.0 / 0.9)));
+        let mut height = level;
         if pad.weight < 1.0 {
             let above = relief.at(probe, Some(Side::Land)) - BEACH;
             // Land lies below sea level only in a true depression, and well away from the sea.
             let sunken = (above + 10.0).min(0.0) * smoothstep(5.0 * broad.min(inland) - 4.0);
-            height = lerp(BEACH + above.max(0.0) * climb(broad) + sunken, pad.altitude, pad.weight);
+            height = lerp(BEACH + above.max(0.0) * climb(broad) + sunken, level, pad.weight);
         }
         self.lake(beach * height, probe, relief, pad)
     }
@@ -99,7 +107,7 @@ impl Waters {
         };
         // Levels are whole metres; rounding takes out what the division leaves.
         let level = (level / share).round();
-        let inland = mask.inland(1.0 - weight * share, probe, relief, pad);
+        let inland = mask.drained(mask.inland(1.0 - weight * share, probe, relief), pad);
         let beach = BEACH * ease(inland.abs() * mask.steepness());
         if inland < 0.0 {
             return Ground { height: level - beach - LAKE_DEPTH * smoothstep(-inland), water: Some(level) };
