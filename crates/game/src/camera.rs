@@ -217,7 +217,8 @@ fn steer(mut hands: Hands, time: Res<Time>, screen: Res<Screen>, mut rig: ResMut
     let lines = f64::from(hands.wheel.delta.y) / if hands.wheel.unit == MouseScrollUnit::Pixel { 40.0 } else { 1.0 };
 
     look.heading += drag.x + KEY_RATE * axis(KeyCode::ArrowLeft, KeyCode::ArrowRight);
-    look.pitch = (look.pitch - drag.y + KEY_RATE * axis(KeyCode::ArrowDown, KeyCode::ArrowUp)).clamp(-STEEPEST, STEEPEST);
+    look.pitch =
+        (look.pitch - drag.y + KEY_RATE * axis(KeyCode::ArrowDown, KeyCode::ArrowUp)).clamp(-STEEPEST, STEEPEST);
     look.zoom *= zoom_step.powf(10.0 * axis(KeyCode::Minus, KeyCode::Equal) - lines);
 }
 

@@ -151,7 +151,9 @@ fn obey(
             Intent::WarpToEvent => {
                 let craft = session.craft().filter(|craft| craft.status() != worldline_sim::Status::Destroyed);
                 match craft.and_then(|craft| next_event(simulation, craft)) {
-                    Some(event) if event.seconds_since(now) > LEAD + 1.0 => clock.warp_to(event.plus_seconds(-LEAD), now),
+                    Some(event) if event.seconds_since(now) > LEAD + 1.0 => {
+                        clock.warp_to(event.plus_seconds(-LEAD), now)
+                    }
                     Some(event) => clock.warp_to(event, now),
                     None => screen.notify("Nothing lies ahead of this craft"),
                 }

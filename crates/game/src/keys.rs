@@ -83,7 +83,8 @@ fn read(
         0 => f64::from(u8::from(held.pressed(key))) * frame,
         taps => taps as f64 * TAP_SECONDS.min(frame),
     };
-    let lever = seconds_down(ShiftLeft) + seconds_down(ShiftRight) - seconds_down(ControlLeft) - seconds_down(ControlRight);
+    let lever =
+        seconds_down(ShiftLeft) + seconds_down(ShiftRight) - seconds_down(ControlLeft) - seconds_down(ControlRight);
     if lever != 0.0 {
         intents.write(Intent::MoveThrottle(lever * THROTTLE_RATE));
     }

@@ -5,14 +5,27 @@
 // Nothing computed here goes back into the simulation, so the platform's own trigonometry will do.
 #![allow(clippy::disallowed_methods)]
 
+mod camera;
+mod clock;
+mod display;
 mod eye;
 mod frame;
+mod helm;
+mod intent;
+mod interface;
+mod keys;
+mod map;
+mod play;
+mod rocket;
 mod scenery;
+mod screen;
 mod screenshot;
+mod session;
 mod window;
 
+use anyhow::ensure;
 use bevy::prelude::*;
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use frame::{Cosmos, Now};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -21,16 +34,25 @@ use worldline_content::Content;
 use worldline_orbit::Instant;
 use worldline_planet::System;
 
+/// The moment that `--camera` shows when it is given neither a scenario nor a date.
+const DEFAULT_DATE: &str = "2027-03-01T14:30:00 UTC";
+const BAD_INPUT: u8 = 2;
+
 /// A rocket game in the real solar system.
 #[derive(Parser)]
 #[command(name = "worldline-game", version)]
 struct Arguments {
+    #[command(flatten)]
+    play: play::Options,
+    /// Show the solar system at this moment, with no craft and no interface
+    #[arg(long, conflicts_with_all = ["scenario", "view", "look"])]
+    date: Option<Instant>,
     /// A folder of planets, parts and sites that add to or replace the built-in ones
     #[arg(long, value_name = "DIR")]
     content: Option<PathBuf>,
-    /// The moment to show
-    #[arg(long, default_value = "2027-03-01T14:30:00 UTC")]
-    date: Instant,
+    /// An SPK file that overrides and extends the built-in ephemeris; may be given more than once
+    #[arg(long, value_name = "FILE.bsp")]
+    ephemeris: Vec<PathBuf>,
     #[command(flatten)]
     window: window::Options,
     #[command(flatten)]
@@ -42,26 +64,49 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    match build(Arguments::parse()).map(|mut app| app.run()) {
-        Ok(AppExit::Success) => ExitCode::SUCCESS,
-        Ok(AppExit::Error(code)) => ExitCode::from(code.get()),
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::from(2)
-        }
-    }
+    let given = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+    run(arguments, given.contains_id("camera")).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(BAD_INPUT)
+    })
 }
 
 /// Checks all input before a window opens.
-fn build(arguments: Arguments) -> anyhow::Result<App> {
+fn run(arguments: Arguments, free_camera: bool) -> anyhow::Result<ExitCode> {
     let content = Content::for_user(arguments.content)?.with_pictures();
-    let cosmos = Cosmos { system: Arc::new(System::load(&content)?), content };
+    let cosmos = Cosmos { system: Arc::new(System::load_with_ephemerides(&content, &arguments.ephemeris)?), content };
     let eye = arguments.eye.plugin(&cosmos.system)?;
     let scenery = arguments.scenery.plugin(&cosmos)?;
     let screenshot = arguments.screenshot.plugin()?;
+    let only_scenery = arguments.date.is_some() || free_camera && arguments.play.scenario.is_none();
+    let play = (!only_scenery).then(|| arguments.play.open(&cosmos)).transpose()?;
+    let now = match (&play, arguments.date) {
+        (Some(play), _) => play.session.simulation.now(),
+        (None, Some(date)) => date,
+        (None, None) => DEFAULT_DATE.parse().map_err(anyhow::Error::msg)?,
+    };
+    let (first, last) = cosmos.system.span();
+    ensure!(
+        (first..=last).contains(&now),
+        "{now} lies outside the ephemeris, which runs from {first} to {last}; --ephemeris FILE.bsp extends it"
+    );
+    let _display = match display::check() {
+        Ok(display) => display,
+        Err(advice) => {
+            eprintln!("error: {advice}");
+            return Ok(ExitCode::FAILURE);
+        }
+    };
 
     let mut app = App::new();
-    app.add_plugins(arguments.window.plugins()).insert_resource(cosmos).insert_resource(Now(arguments.date));
+    app.add_plugins(arguments.window.plugins()).insert_resource(cosmos).insert_resource(Now(now));
     app.add_plugins((frame::plugin, eye, screenshot, scenery));
-    Ok(app)
+    if let Some(play) = play {
+        play.add_to(&mut app);
+    }
+    Ok(match app.run() {
+        AppExit::Success => ExitCode::SUCCESS,
+        AppExit::Error(code) => ExitCode::from(code.get()),
+    })
 }

@@ -8,6 +8,7 @@ mod components;
 mod craft;
 mod event;
 mod forecast;
+mod instruments;
 mod order;
 mod proximity;
 pub mod report;

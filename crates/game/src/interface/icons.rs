@@ -1,0 +1,50 @@
+//! The marks for directions of flight, drawn as lines so that they are sharp at any size.
+
+use super::theme::{GREEN, SKY, VIOLET, line};
+use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Vec2};
+use worldline_flight::Aim;
+
+pub fn colour(aim: Aim) -> Color32 {
+    match aim {
+        Aim::Normal | Aim::Antinormal => VIOLET,
+        Aim::RadialOut | Aim::RadialIn => SKY,
+        _ => GREEN,
+    }
+}
+
+/// `size` is the radius of the mark's middle part.
+pub fn aim(painter: &Painter, aim: Aim, centre: Pos2, size: f32, width: f32, colour: Color32) {
+    let stroke = line(width, colour);
+    let at = |degrees: f32, reach: f32| centre + Vec2::angled(degrees.to_radians()) * size * reach;
+    let spokes = |angles: &[f32], from: f32, to: f32| {
+        painter.extend(angles.iter().map(|&angle| Shape::line_segment([at(angle, from), at(angle, to)], stroke)));
+    };
+    let triangle = |tip: f32| Shape::closed_line([0.0, 120.0, 240.0].map(|by| at(tip + by, 1.4)).into(), stroke);
+    let diagonals = [45.0, 135.0, 225.0, 315.0];
+    painter.add(match aim {
+        Aim::Normal => triangle(-90.0),
+        Aim::Antinormal => triangle(90.0),
+        _ => Shape::circle_stroke(centre, size, stroke),
+    });
+    match aim {
+        Aim::Prograde | Aim::SurfacePrograde => spokes(&[0.0, 180.0, 270.0], 1.0, 1.8),
+        Aim::Retrograde | Aim::SurfaceRetrograde => {
+            spokes(&diagonals, 0.0, 1.0);
+            spokes(&[30.0, 150.0, 270.0], 1.0, 1.8);
+        }
+        Aim::Normal => {}
+        Aim::Antinormal => spokes(&[30.0, 150.0, 270.0], 0.7, 1.5),
+        Aim::RadialOut => spokes(&diagonals, 1.0, 1.7),
+        Aim::RadialIn => spokes(&diagonals, 0.4, 1.0),
+    }
+    if matches!(aim, Aim::Prograde | Aim::SurfacePrograde | Aim::Normal | Aim::RadialOut) {
+        painter.circle_filled(centre, 0.7 * width, colour);
+    }
+}
+
+/// The craft's own nose: wings and a notch.
+pub fn nose(painter: &Painter, centre: Pos2, size: f32, width: f32, colour: Color32) {
+    let points = [(-1.0, 0.0), (-0.36, 0.0), (0.0, 0.36), (0.36, 0.0), (1.0, 0.0)];
+    painter.line(points.map(|(x, y)| centre + Vec2::new(x, y) * size).into(), line(width, colour));
+    painter.circle_filled(centre, 0.7 * width, colour);
+}

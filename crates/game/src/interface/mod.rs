@@ -1,0 +1,92 @@
+//! The flight readouts and the cards over them. Each panel is a plain egui function that reads the
+//! simulation and says what was asked for as [`Intent`]s.
+
+mod cards;
+mod cockpit;
+pub mod icons;
+mod mission;
+mod navball;
+mod stages;
+pub mod theme;
+mod time;
+pub mod words;
+
+use crate::clock::Clock;
+use crate::helm::Helm;
+use crate::intent::Intent;
+use crate::screen::{Card, Screen};
+use crate::session::Session;
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass};
+use std::borrow::Cow;
+use worldline_input::{Files, Problem};
+use worldline_sim::Status;
+
+const FONT: &str = "data/fonts/Roboto-Medium.ttf";
+
+#[derive(Resource)]
+pub struct Font(Cow<'static, [u8]>);
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin::default());
+    let ready = dress.after(EguiPreUpdateSet::InitContexts).before(EguiPreUpdateSet::ProcessInput);
+    app.add_systems(PreUpdate, ready).add_systems(EguiPrimaryContextPass, draw);
+}
+
+impl Font {
+    pub fn load(files: &dyn Files) -> Result<Self, Problem> {
+        files.bytes(FONT).map(Self)
+    }
+}
+
+fn dress(mut contexts: EguiContexts, font: Res<Font>, window: Single<&Window>, mut dressed: Local<bool>) {
+    let Ok(context) = contexts.ctx_mut() else { return };
+    if !std::mem::replace(&mut *dressed, true) {
+        theme::apply(context, font.0.clone());
+    }
+    // The layout is made for 1280 × 720. A smaller window shrinks it, and a larger one gives most of its room to the view.
+    let room = (window.size() / Vec2::new(1280.0, 720.0)).min_element();
+    context.set_zoom_factor(if room < 1.0 { room.max(0.2) } else { 1.0 + 0.6 * (room - 1.0) });
+}
+
+fn draw(
+    mut contexts: EguiContexts,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    helm: Res<Helm>,
+    mut screen: ResMut<Screen>,
+    mut intents: MessageWriter<Intent>,
+) -> Result {
+    let (context, simulation, mut asked) = (&*contexts.ctx_mut()?, &session.simulation, Vec::new());
+    if !screen.bare && screen.card != Some(Card::Welcome) {
+        time::show(context, simulation, &clock, &mut screen, &mut asked);
+        mission::log(context, simulation);
+        match session.craft() {
+            Some(craft) if craft.status() == Status::Destroyed && screen.card.is_none() => {
+                cards::loss(context, simulation, craft, &mut asked)
+            }
+            Some(craft) if craft.status() != Status::Destroyed => {
+                let reference = helm.reference(craft, &session.situation(craft));
+                cockpit::show(context, simulation, craft, reference, &mut asked);
+                mission::show(context, simulation, craft, screen.view, &mut asked);
+                stages::show(context, simulation, craft, &mut asked);
+                if clock.paused && craft.awaits_launch() && screen.card.is_none() {
+                    cards::launch(context, craft, &mut asked);
+                }
+            }
+            _ => {}
+        }
+    }
+    match screen.card {
+        Some(Card::Help) => cards::help(context, &mut asked),
+        Some(card) => cards::menu(context, simulation.universe(), card, &mut asked),
+        None => {}
+    }
+    let waiting = clock.paused && screen.card.is_none() && !session.craft().is_some_and(|craft| craft.awaits_launch());
+    let notice = screen.notice.as_ref().map(|(text, _)| text.as_str());
+    if let Some(text) = notice.or((waiting && !screen.bare).then_some("Paused. Press P to go on")) {
+        cards::notice(context, text);
+    }
+    intents.write_batch(asked);
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! The one look: its colours, its type, and the few widgets that every panel is made of.
+
+use bevy_egui::egui::{self, Align, Align2, Color32, Context, FontId, Layout, Rect, RichText, Sense, Stroke, Ui, vec2};
+use std::borrow::Cow;
+
+pub const GLASS: Color32 = Color32::from_rgba_premultiplied(9, 14, 22, 238);
+pub const WELL: Color32 = Color32::from_rgb(32, 43, 58);
+pub const EDGE: Color32 = Color32::from_rgb(56, 71, 91);
+pub const INK: Color32 = Color32::from_rgb(236, 241, 247);
+pub const DIM: Color32 = Color32::from_rgb(148, 163, 184);
+pub const NIGHT: Color32 = Color32::from_rgb(9, 14, 22);
+pub const SKY: Color32 = Color32::from_rgb(92, 200, 255);
+pub const AMBER: Color32 = Color32::from_rgb(255, 184, 77);
+pub const GREEN: Color32 = Color32::from_rgb(126, 231, 135);
+pub const RED: Color32 = Color32::from_rgb(255, 112, 102);
+pub const VIOLET: Color32 = Color32::from_rgb(214, 150, 255);
+
+/// Between a panel and the edge of the window.
+pub const MARGIN: f32 = 12.0;
+pub const SMALL: f32 = 11.0;
+pub const BODY: f32 = 13.0;
+
+pub fn apply(context: &Context, font: Cow<'static, [u8]>) {
+    let mut fonts = egui::FontDefinitions::default();
+    fonts.font_data.insert("text".into(), egui::FontData { font, index: 0, tweak: Default::default() }.into());
+    fonts.families.values_mut().for_each(|family| family.insert(0, "text".into()));
+    context.set_fonts(fonts);
+    context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.all_styles_mut(|style| {
+        style.text_styles.values_mut().for_each(|font| font.size = BODY);
+        (style.spacing.item_spacing, style.spacing.interact_size.y) = (vec2(6.0, 4.0), 14.0);
+        (style.animation_time, style.interaction.selectable_labels) = (0.0, false);
+        let visuals = &mut style.visuals;
+        (visuals.window_fill, visuals.extreme_bg_color, visuals.selection.stroke.color) = (NIGHT, WELL, SKY);
+        (visuals.override_text_color, visuals.widgets.noninteractive.bg_stroke.color) = (Some(INK), EDGE);
+    });
+}
+
+pub fn font(size: f32) -> FontId {
+    FontId::proportional(size)
+}
+
+pub fn text(words: impl Into<String>, size: f32, colour: Color32) -> RichText {
+    RichText::new(words).size(size).color(colour)
+}
+
+pub fn caption(words: &str) -> RichText {
+    text(words.to_uppercase(), 10.0, DIM).extra_letter_spacing(0.9)
+}
+
+/// A place on screen, `inset` from the window's edges at `anchor`.
+pub fn area(name: &str, anchor: Align2, inset: egui::Vec2) -> egui::Area {
+    egui::Area::new(egui::Id::new(name)).anchor(anchor, -anchor.to_sign() * inset).fade_in(false)
+}
+
+pub fn glass(ui: &mut Ui, width: f32, padding: i8, contents: impl FnOnce(&mut Ui)) {
+    egui::Frame::new().fill(GLASS).corner_radius(8).inner_margin(padding).show(ui, |ui| {
+        ui.set_width(width);
+        contents(ui);
+    });
+}
+
+/// A panel in a corner of the window.
+pub fn panel(context: &Context, name: &str, anchor: Align2, width: f32, contents: impl FnOnce(&mut Ui)) {
+    area(name, anchor, vec2(MARGIN, MARGIN)).show(context, |ui| glass(ui, width, 10, contents));
+}
+
+/// One line with something at each end.
+pub fn spread(ui: &mut Ui, left: RichText, right: RichText) {
+    ui.horizontal(|ui| {
+        ui.label(left);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(right));
+    });
+}
+
+pub fn reading(ui: &mut Ui, name: &str, value: String, colour: Color32) {
+    spread(ui, text(name, 12.0, DIM), text(value, BODY, colour));
+}
+
+/// A button's ground. It never takes the keyboard's focus, which would make Space press it.
+pub fn key_face(ui: &mut Ui, size: egui::Vec2, lit: Option<Color32>) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
+    let fill = lit.unwrap_or(if response.hovered() { EDGE } else { WELL });
+    ui.painter().rect_filled(rect, 5, fill);
+    response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+/// Whether it was clicked. `key` names the key that does the same, if one does.
+pub fn button(ui: &mut Ui, size: egui::Vec2, label: &str, key: &str, lit: Option<Color32>) -> bool {
+    let response = key_face(ui, size, lit);
+    let (ink, hint) = if lit.is_some() { (NIGHT, WELL) } else { (INK, DIM) };
+    let (large, painter) = (size.y > 28.0, ui.painter());
+    let inner = response.rect.shrink(if large { 12.0 } else { 7.0 });
+    painter.text(inner.left_center(), Align2::LEFT_CENTER, label, font(if large { 15.0 } else { 12.0 }), ink);
+    painter.text(inner.right_center(), Align2::RIGHT_CENTER, key, font(if large { BODY } else { 10.0 }), hint);
+    response.clicked()
+}
+
+/// A bar as wide as the panel, filled by `share`.
+pub fn gauge(ui: &mut Ui, share: f64, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 5.0), Sense::hover());
+    ui.painter().rect_filled(rect, 2, WELL);
+    let filled = Rect::from_min_size(rect.min, vec2(rect.width() * share.clamp(0.0, 1.0) as f32, rect.height()));
+    ui.painter().rect_filled(filled, 2, colour);
+}
+
+pub fn line(width: f32, colour: Color32) -> Stroke {
+    Stroke::new(width, colour)
+}

@@ -1,0 +1,104 @@
+//! Symbols on the map, with labels that give way to each other.
+
+use super::sight::Sight;
+use crate::intent::Intent;
+use crate::interface::theme::{DIM, GLASS, NIGHT, SMALL, font, line};
+use bevy_egui::egui::{Align2, Color32, Context, Painter, Pos2, Rect, Shape, Vec2, vec2};
+use worldline_orbit::{BodyId, Vector};
+
+#[derive(Clone, Copy)]
+pub enum Symbol {
+    Craft,
+    /// With its radius in points.
+    Body(BodyId, f32),
+    /// A body where it will be.
+    Ghost(f32),
+    Apsis,
+    Crossing,
+    Impact,
+}
+
+pub struct Mark {
+    /// From the eye.
+    pub at: Vector,
+    pub symbol: Symbol,
+    pub colour: Color32,
+    pub title: String,
+    pub note: Option<String>,
+    /// Where labels would overlap, the lowest is kept.
+    pub rank: u8,
+}
+
+#[derive(Default)]
+pub struct Marks(Vec<(Mark, Option<Intent>)>);
+
+impl Marks {
+    pub fn add(&mut self, mark: Mark, on_click: Option<Intent>) {
+        self.0.push((mark, on_click));
+    }
+
+    /// Returns what a click on one of them asks for.
+    pub fn paint(mut self, context: &Context, sight: &Sight) -> Option<Intent> {
+        self.0.sort_by_key(|(mark, _)| mark.rank);
+        let click = context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
+        let click = click.filter(|at| context.layer_id_at(*at).is_none_or(|layer| layer == sight.painter.layer_id()));
+        let (mut taken, mut asked) = (Vec::new(), None);
+        for (mark, intent) in self.0 {
+            let itself = if let Symbol::Body(body, _) = mark.symbol { Some(body) } else { None };
+            let Some(at) = sight.place(mark.at, itself) else { continue };
+            let reach = mark.symbol.paint(&sight.painter, at, mark.colour);
+            let label = mark.label(&sight.painter, at, reach, &taken);
+            let hit = |click: Pos2| click.distance(at) < reach + 5.0 || label.is_some_and(|rect| rect.contains(click));
+            asked = asked.or(intent.filter(|_| click.is_some_and(hit)));
+            taken.extend(label);
+            taken.push(Rect::from_center_size(at, Vec2::splat(8.0)));
+        }
+        asked
+    }
+}
+
+impl Mark {
+    /// On the first side of the symbol where there is room.
+    fn label(&self, painter: &Painter, at: Pos2, reach: f32, taken: &[Rect]) -> Option<Rect> {
+        let title = painter.layout_no_wrap(
+            Some(self.title.clone()).filter(|title| !title.is_empty())?,
+            font(12.0),
+            self.colour,
+        );
+        let note = self.note.clone().map(|note| painter.layout_no_wrap(note, font(SMALL), DIM));
+        let under = note.as_ref().map_or(Vec2::ZERO, |note| note.size());
+        let (padding, size) = (vec2(5.0, 2.0), vec2(title.size().x.max(under.x), title.size().y + under.y));
+        let sides = [Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_TOP];
+        let places =
+            sides.map(|side| side.anchor_size(at - side.to_sign() * (0.7 * reach + 3.0), size + 2.0 * padding));
+        let rect = places.into_iter().find(|rect| !taken.iter().any(|other| other.intersects(*rect)))?;
+        painter.rect_filled(rect, 4, GLASS.gamma_multiply(0.9));
+        if let Some(note) = note {
+            painter.galley(rect.min + padding + vec2(0.0, title.size().y), note, DIM);
+        }
+        painter.galley(rect.min + padding, title, self.colour);
+        Some(rect)
+    }
+}
+
+impl Symbol {
+    /// Returns its radius.
+    fn paint(self, painter: &Painter, at: Pos2, colour: Color32) -> f32 {
+        let diamond = |size: f32| [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| at + way * size).into();
+        let cross = |way: Vec2| Shape::line_segment([at - way, at + way], line(2.0, colour));
+        let ring = |radius: f32, width: f32| Shape::circle_stroke(at, radius, line(width, colour));
+        let (shapes, radius) = match self {
+            Self::Craft => {
+                (vec![Shape::circle_filled(at, 7.0, NIGHT), Shape::circle_filled(at, 3.0, colour), ring(5.5, 1.2)], 7.0)
+            }
+            Self::Body(_, radius) if radius < 2.5 => (vec![Shape::circle_filled(at, 2.5, colour)], 3.0),
+            Self::Body(_, radius) => (Vec::new(), radius),
+            Self::Ghost(radius) => (vec![ring(radius.max(3.0), 1.0)], radius),
+            Self::Apsis => (vec![Shape::convex_polygon(diamond(5.5), colour, line(1.0, NIGHT))], 5.0),
+            Self::Crossing => (vec![Shape::circle_filled(at, 4.0, NIGHT), ring(4.0, 1.6)], 5.0),
+            Self::Impact => (vec![cross(vec2(4.0, 4.0)), cross(vec2(4.0, -4.0))], 5.0),
+        };
+        painter.extend(shapes);
+        radius
+    }
+}

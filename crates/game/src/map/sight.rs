@@ -1,0 +1,192 @@
+//! Lines of constant width. They are projected in `f64` and split until the eye cannot tell them
+//! from the true curve, so they are smooth and steady at any zoom, and they stop at a body's limb.
+
+use crate::eye::{Eye, wide, wide_turn};
+use bevy::math::{DMat3, DQuat, DVec2, DVec3};
+use bevy_egui::egui::{Painter, Pos2, Rect, Stroke, vec2};
+use worldline_orbit::{BodyId, Conic, Instant, Vector};
+use worldline_planet::System;
+
+/// How far, in points, a chord may stray from its curve, and a line's end from the limb that hides it.
+const TOLERANCE: f64 = 0.1;
+/// A line is tested for being hidden at least this often, in points.
+const STRIDE: f32 = 12.0;
+const FIRST_CHORDS: u32 = 12;
+const DEEPEST: u32 = 30;
+/// Nothing is drawn nearer to the eye than this.
+const NEAR: f64 = 1.0;
+
+/// A body that can hide things, in axes where it is the unit sphere.
+struct Screen {
+    body: BodyId,
+    from_lens: DMat3,
+    eye: DVec3,
+}
+
+pub struct Sight {
+    pub painter: Painter,
+    window: Rect,
+    lens_from_world: DQuat,
+    /// In points.
+    focal_length: f64,
+    screens: Vec<Screen>,
+}
+
+/// A point in the lens's axes, with where it falls and whether it can be seen.
+#[derive(Clone, Copy)]
+struct Spot {
+    lens: DVec3,
+    at: Pos2,
+    seen: bool,
+}
+
+impl Screen {
+    fn hides(&self, lens: DVec3) -> bool {
+        let along = self.from_lens * lens;
+        let nearest = (-self.eye.dot(along) / along.length_squared()).clamp(0.0, 1.0);
+        // A little is spared, so that what stands on the ground is not hidden by it.
+        (self.eye + along * nearest).length() < 0.9995
+    }
+}
+
+impl Sight {
+    pub fn new(painter: Painter, window: Rect, eye: &Eye, system: &System, now: Instant) -> Self {
+        let (world_from_lens, focal_length) =
+            (wide_turn(eye.orientation), f64::from(window.height()) / 2.0 / (eye.field_of_view / 2.0).tan());
+        let screens = system.bodies().iter().filter_map(|body| {
+            let centre = wide(eye.offset(system, now, body.id, Vector::ZERO));
+            (body.shape.radii.max() * focal_length > 2.0 * centre.length()).then(|| {
+                let squeeze = DMat3::from_diagonal(DVec3::from_array(body.shape.radii.into()).recip());
+                let from_world = squeeze * DMat3::from_quat(wide_turn(body.spin.at(now).inertial_from_fixed).inverse());
+                Screen {
+                    body: body.id,
+                    from_lens: from_world * DMat3::from_quat(world_from_lens),
+                    eye: from_world * -centre,
+                }
+            })
+        });
+        Self { painter, window, lens_from_world: world_from_lens.inverse(), focal_length, screens: screens.collect() }
+    }
+
+    /// How many points a length spans at `offset` from the eye.
+    pub fn points_across(&self, length: f64, offset: Vector) -> f32 {
+        (length * self.focal_length / offset.norm()) as f32
+    }
+
+    /// Where `offset` from the eye falls, if it is in view and no body but `itself` hides it.
+    pub fn place(&self, offset: Vector, itself: Option<BodyId>) -> Option<Pos2> {
+        let lens = self.lens_from_world * wide(offset);
+        let hidden = self.screens.iter().any(|screen| Some(screen.body) != itself && screen.hides(lens));
+        Some(self.spot(lens).at).filter(|at| !hidden && lens.z < -NEAR && self.window.contains(*at))
+    }
+
+    fn spot(&self, lens: DVec3) -> Spot {
+        let across = lens.truncate() * self.focal_length / -lens.z;
+        let at = self.window.center() + vec2(across.x as f32, -across.y as f32);
+        Spot { lens, at, seen: !self.screens.iter().any(|screen| screen.hides(lens)) }
+    }
+
+    /// The stretch of a conic between two times from its epoch, about a body at `centre` from the eye.
+    pub fn conic(&self, conic: &Conic, centre: Vector, times: (f64, f64), stroke: Stroke) {
+        for run in self.trace(conic, centre, times) {
+            self.painter.line(run, stroke);
+        }
+    }
+
+    fn trace(&self, conic: &Conic, centre: Vector, (from, to): (f64, f64)) -> Vec<Vec<Pos2>> {
+        let point = |seconds: f64| (seconds, self.lens_from_world * wide(centre + conic.after(seconds).position));
+        let at_step = |step: u32| point(from + (to - from) * f64::from(step) / f64::from(FIRST_CHORDS));
+        let (mut runs, mut last) = (Vec::new(), at_step(0));
+        let mut ahead: Vec<_> = (1..=FIRST_CHORDS).rev().map(|step| (at_step(step), 0)).collect();
+        while let Some((next, depth)) = ahead.pop() {
+            let middle = point(0.5 * (last.0 + next.0));
+            let nearest = distance_to_chord(DVec3::ZERO, last.1, next.1);
+            if depth < DEEPEST && distance_to_chord(middle.1, last.1, next.1) * self.focal_length > TOLERANCE * nearest
+            {
+                ahead.extend([(next, depth + 1), (middle, depth + 1)]);
+                continue;
+            }
+            if let Some([a, b]) = self.clip(last.1, next.1) {
+                self.reveal(self.spot(a), self.spot(b), DEEPEST, &mut runs);
+            }
+            last = next;
+        }
+        runs
+    }
+
+    /// The part of a chord that is in front of the eye and within the window, or nearly.
+    fn clip(&self, a: DVec3, b: DVec3) -> Option<[DVec3; 2]> {
+        let slope =
+            (DVec2::new(self.window.width().into(), self.window.height().into()) / 2.0 + 8.0) / self.focal_length;
+        let room = |p: DVec3| {
+            let reach = slope * -p.z;
+            [-p.z - NEAR, reach.x - p.x, reach.x + p.x, reach.y - p.y, reach.y + p.y]
+        };
+        let (mut from, mut to) = (0.0f64, 1.0f64);
+        for (at_a, at_b) in room(a).into_iter().zip(room(b)) {
+            match (at_a < 0.0, at_b < 0.0) {
+                (true, true) => return None,
+                (true, false) => from = from.max(at_a / (at_a - at_b)),
+                (false, true) => to = to.min(at_a / (at_a - at_b)),
+                (false, false) => {}
+            }
+        }
+        (from < to).then(|| [a.lerp(b, from), a.lerp(b, to)])
+    }
+
+    /// Adds what can be seen of a chord to `runs`.
+    fn reveal(&self, a: Spot, b: Spot, depth: u32, runs: &mut Vec<Vec<Pos2>>) {
+        let longest = if a.seen == b.seen { STRIDE } else { TOLERANCE as f32 };
+        if depth > 0 && a.at.distance(b.at) > longest && !self.screens.is_empty() {
+            // This share of the chord is halfway across the screen.
+            let middle = self.spot(a.lens.lerp(b.lens, a.lens.z / (a.lens.z + b.lens.z)));
+            self.reveal(a, middle, depth - 1, runs);
+            self.reveal(middle, b, depth - 1, runs);
+        } else if a.seen && b.seen {
+            match runs.last_mut().filter(|run| run.last().is_some_and(|end| end.distance(a.at) < 0.5)) {
+                Some(run) if run[run.len() - 1].distance(b.at) < 0.02 => {}
+                Some(run) => run.push(b.at),
+                None => runs.push(vec![a.at, b.at]),
+            }
+        }
+    }
+}
+
+fn distance_to_chord(point: DVec3, a: DVec3, b: DVec3) -> f64 {
+    let share = ((point - a).dot(b - a) / a.distance_squared(b).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    point.distance(a.lerp(b, share))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use bevy_egui::egui::{Context, LayerId};
+    use worldline_orbit::State;
+
+    #[test]
+    fn an_orbit_is_round_and_ends_at_the_limb() {
+        let system = System::load(&worldline_content::Content::built_in()).unwrap();
+        let (moon, now, distance) = (system.body(BodyId::MOON), Instant::J2000, 2e7);
+        let (radius, window) = (3e6, Rect::from_center_size(Pos2::ZERO, vec2(1280.0, 720.0)));
+        let velocity = Vector::Y * (moon.mu / radius).sqrt();
+        let orbit = Conic::new(moon.mu, now, State { position: Vector::X * radius, velocity });
+        let trace_from = |side: Vector| {
+            let eye = Eye::looking(moon.id, side * distance, -side, Vector::Y);
+            let painter = Painter::new(Context::default(), LayerId::background(), window);
+            let sight = Sight::new(painter, window, &eye, &system, now);
+            (sight.trace(&orbit, -eye.position, (0.0, orbit.period().unwrap())), sight.focal_length)
+        };
+
+        let (runs, focal) = trace_from(Vector::Z);
+        let off = |pair: &[Pos2]| f64::from(pair[0].lerp(pair[1], 0.5).to_vec2().length()) - focal * radius / distance;
+        assert!(runs.len() == 1 && runs[0].windows(2).all(|pair| off(pair).abs() <= TOLERANCE + 1e-3));
+
+        // Edge on, the far side goes behind the Moon at the angle that its radius spans.
+        let (runs, focal) = trace_from(Vector::X);
+        let limb = focal * (moon.shape.radii.mean() / distance).asin().tan();
+        assert_eq!(runs.len(), 2);
+        for end in [runs[0][runs[0].len() - 1], runs[1][0]] {
+            assert!((f64::from(end.to_vec2().length()) - limb).abs() < 0.2, "{end} against {limb}");
+        }
+    }
+}
