@@ -121,7 +121,7 @@ impl Daylight {
         let light =
             luminance(self.direct) * (0.45 + 0.55 * self.to_sun.dot(self.up).max(1.0 - in_air)) + luminance(self.sky);
         // Dark ground that fills the view gets a little more, and bright ground a little less.
-        let brilliance = 1.8 * (luminance(self.ground).min(0.35) - 0.14).max(0.0);
+        let brilliance = 1.8 * (luminance(self.ground).min(0.35) - 0.14).max(0.0) * (4.0 * self.body_size).min(1.0);
         let gloom = self.body_size.powi(4) * (1.0 - 12.0 * luminance(self.ground + self.sky)).max(0.0);
         Self {
             gain: (1.0 + gloom) / (1.0 + brilliance)

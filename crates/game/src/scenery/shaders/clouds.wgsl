@@ -139,10 +139,13 @@ fn trace_clouds(weather: Weather, heading: vec3f, start: f32, end: f32, rise: f3
     let tufts = saturate(2.0 * resolved(TUFT_PERIOD, footprint));
     // Samples lie on shells about the eye, so that neighbouring rays cut a far cloud in the same upright slices.
     let gap = max(max(globe.cloud_base - globe.eye_altitude, globe.eye_altitude - globe.cloud_base - globe.cloud_thickness), 0.0);
-    let steps = f32(frame.cloud_steps);
     let across_deck = log(1.0 + globe.cloud_thickness / (gap + 60.0));
-    let spacing = across_deck / (steps - 2.0) * mix(1.0, 1.7, smoothstep(2e3, 8e3, gap)) + 1.5 * frame.pixel_angle;
-    var shell = floor(log(max(start, 700.0)) / spacing) * spacing;
+    let wanted = min(across_deck * mix(1.6, 2.6, smoothstep(2e3, 8e3, gap)), 1.7) / f32(frame.cloud_steps) + 2.0 * frame.pixel_angle;
+    // As the spacing grows, every other shell slides into its neighbour, so that no cloud flickers.
+    let spacing = exp2(floor(log2(wanted)));
+    let slide = fract(log2(wanted));
+    let steps = 2.5 * f32(frame.cloud_steps);
+    var shell = floor(log(max(start, 1000.0)) / spacing);
     var through = 1.0;
     var gone = 0.0;
     // Distance, level, excess and tuft: summed by how much is seen of each step, and at the last step.
@@ -172,8 +175,9 @@ fn trace_clouds(weather: Weather, heading: vec3f, start: f32, end: f32, rise: f3
         if gone >= end - start {
             break;
         }
-        shell += spacing;
-        gone = select(min(exp(shell), end), end, at == steps - 1.0) - start;
+        shell += 1.0;
+        let ahead = exp((shell - slide * (shell % 2.0)) * spacing);
+        gone = select(clamp(ahead, start, end), end, at + 2.0 > steps) - start;
     }
     seen /= 1.0 - through + 1e-6;
     // The air is known only as far as the deck, so beyond that clouds are faded into it.
@@ -190,10 +194,7 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
     let top = crossings(ahead, miss, globe.cloud_base + globe.cloud_thickness);
     let under = globe.eye_altitude <= globe.cloud_base;
     let start = max(select(top.x, base.y, under), 0.0);
-    let end = min(select(top.y, base.x, !under && base.x > 0.0 && base.x < base.y), start + 4e4);
-    if end <= start {
-        return vec4(0.0);
-    }
+    let end = clamp(select(top.y, base.x, !under && base.x > 0.0 && base.x < base.y), start, start + 4e4);
     let direction = ray / globe.rounding;
     let middle = start + min(0.5 * (end - start), 1500.0 + 0.3 * start);
     let up = normalize((globe.eye + direction * middle) * globe.rounding * globe.rounding);

@@ -68,7 +68,7 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
     let lost = 1.0 - saturate(1.25 - 10.0 * footprint / BANDS);
     let rough_site = site + vec4(0.0, 1.5 * bands[2].g, 0.7 * bands[0].g + 0.3 * bands[1].r, 0.025 * bands[0].r);
     let wild = saturate((distance(offset, globe.clearing) - CLEARING_RADIUS) / 30.0);
-    var texture = dot(grain, vec4(0.1, 0.5, 0.1, 0.3));
+    var texture = dot(grain, vec4(0.1, 0.5, 0.1, 0.3)) * f32(globe.bumps > 0.0);
     for (var at = 0u; at < globe.layer_count; at++) {
         let curves = saturate(min((rough_site - layers[at].start) * layers[at].rise, (layers[at].end - rough_site) * layers[at].fall));
         let cover = curves.x * curves.y * curves.z * curves.w * layers[at].weight * select(1.0, wild, layers[at].scatter.x > 0.0);

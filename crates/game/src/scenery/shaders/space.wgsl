@@ -103,9 +103,9 @@ fn ring_fragment(in: Sighted) -> @location(0) vec4f {
     let depth = -log(1.0 - ring.a);
     let seen = abs(normalize(globe.eye - in.offset).z) + 0.02;
     let lit = abs(globe.sun.z) + 0.04;
-    var shine = 2.0 * lit / (lit + seen) * (1.0 - exp(-depth / seen - depth / lit));
+    var shine = 3.0 * lit / (lit + seen) * (1.0 - exp(-depth / seen - depth / lit));
     if globe.eye.z * globe.sun.z < 0.0 {
-        shine = (0.04 + 0.8 * exp(-0.5 * depth / lit)) * (1.0 - exp(-depth / seen)) * 0.6;
+        shine = (0.04 + 0.8 * exp(-0.5 * depth / lit)) * (1.0 - exp(-depth / seen)) * 0.9;
     }
     let shadow = past_sphere(-in.offset * globe.rounding, globe.air.radius, normalize(globe.sun * globe.rounding));
     return vec4(ring.rgb * (globe.sunlight * shine * shadow + 0.1 * globe.night_light * ring.a), 1.0 - exp(-depth / seen));
