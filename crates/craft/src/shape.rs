@@ -54,6 +54,8 @@ impl Ring {
     }
 }
 
+/// In metres, so that a long tank can lie across a ridge.
+const LONGEST_EDGE: f64 = 4.0;
 const FIN_TIP_CHORD: f64 = 0.4;
 const FIN_THICKNESS: f64 = 0.03;
 
@@ -131,15 +133,20 @@ impl Shape {
         self.rings().iter().map(Ring::volume).sum()
     }
 
-    /// Points whose convex hull is the shape's collider.
+    /// The points by which it touches the ground. Their convex hull is its collider.
     pub fn corners(&self) -> Vec<Vector<Hull>> {
         match self {
             Self::Lathe { outline, shell } => {
                 let spokes = if *shell == Shell::Half { -4..=4 } else { 0..=15 };
-                let spokes = spokes.map(|spoke| sincos(f64::from(spoke) * TAU / 16.0));
-                spokes
-                    .flat_map(|(sin, cos)| outline.iter().map(move |&[x, r]| Vector::new(x, r * cos, r * sin)))
-                    .collect()
+                let spokes: Vec<_> = spokes.map(|spoke| sincos(f64::from(spoke) * TAU / 16.0)).collect();
+                let between = outline.array_windows().flat_map(|&[[x0, r0], [x1, r1]]| {
+                    let pieces = ((x0 - x1) / LONGEST_EDGE).ceil().max(1.0);
+                    (1..=pieces as u32)
+                        .map(move |piece| f64::from(piece) / pieces)
+                        .map(move |t| [x0 + t * (x1 - x0), r0 + t * (r1 - r0)])
+                });
+                let rings = outline.iter().copied().take(1).chain(between);
+                rings.flat_map(|[x, r]| spokes.iter().map(move |(sin, cos)| Vector::new(x, r * cos, r * sin))).collect()
             }
             &Self::Fin { chord, span } => {
                 let plan = [[0.0, 0.0], [-(1.0 - FIN_TIP_CHORD) * chord, span], [-chord, span], [-chord, 0.0]];

@@ -24,6 +24,7 @@ pub struct Structure {
     pub bounds: [Vector<Hull>; 2],
     /// For each stage that has a part here, the pieces that it leaves.
     stages: BTreeMap<usize, OnceLock<Vec<Piece>>>,
+    corners: Vec<Vec<Vector<Hull>>>,
     aerodynamics: OnceLock<Aerodynamics>,
     digest: OnceLock<u64>,
 }
@@ -42,7 +43,7 @@ impl Structure {
         let sections = groups(&parts, |part| part.decoupler.is_some());
         let line = |(from, part): (usize, &Part)| Some((sections[from], sections[index_of(&parts, part.feeds?)?]));
         let lines: Vec<_> = parts.iter().enumerate().filter_map(line).collect();
-        let corners = parts.iter().flat_map(Part::corners);
+        let corners: Vec<_> = parts.iter().map(Part::corners).collect();
         let far = Vector::new(1.0, 1.0, 1.0) * f64::INFINITY;
         Self {
             plumbing: Plumbing::new(&parts, &sections, &lines),
@@ -51,10 +52,13 @@ impl Structure {
             has_command: parts.iter().any(|part| part.command),
             crash_speed: parts.iter().map(|part| part.crash_speed).fold(f64::INFINITY, f64::min),
             bounds: corners
+                .iter()
+                .flatten()
                 .fold([far, -far], |[low, high], corner| [low.0.inf(&corner.0).into(), high.0.sup(&corner.0).into()]),
             stages: parts.iter().filter_map(|part| Some((part.stage?, OnceLock::new()))).collect(),
             aerodynamics: OnceLock::new(),
             digest: OnceLock::new(),
+            corners,
             parts,
         }
     }
@@ -78,6 +82,11 @@ impl Structure {
     /// The part that every other leads to: the command part, or the decoupler that let this piece go.
     pub fn root(&self) -> &Part {
         self.parts.iter().find(|part| parent_of(&self.parts, part).is_none()).expect("a tree has a root")
+    }
+
+    /// [`Part::corners`] of each part.
+    pub fn corners(&self) -> &[Vec<Vector<Hull>>] {
+        &self.corners
     }
 
     pub fn pools(&self) -> &[Pool] {

@@ -4,6 +4,7 @@ use crate::boundary::{end_of_conic, end_of_step, floor, radius_range_of_step};
 use crate::gravity::thin_air_drag;
 use crate::{Aim, Ending, Gravity, Rigid, Space};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use worldline_craft::Vehicle;
 use worldline_orbit::integrator::Step;
 use worldline_orbit::{BodyId, Conic, Hull, Inertial, Instant, Rotation, State, Vector};
@@ -106,6 +107,17 @@ impl Coast {
                 Self::about(space, space.system.body(center), now, state, vehicle, turning)
             }
         }
+    }
+
+    /// This coast, or the later one that holds at `instant` if this has ended since the last tick.
+    pub fn current(&self, space: Space, vehicle: &Vehicle, instant: Instant) -> Cow<'_, Self> {
+        let mut coast = Cow::Borrowed(self);
+        while coast.end.is_some_and(|(end, _)| end <= instant)
+            && let Some(next) = coast.next(space, vehicle)
+        {
+            coast = Cow::Owned(next);
+        }
+        coast
     }
 
     /// Changes how the craft turns from `now` on, and leaves its path alone.

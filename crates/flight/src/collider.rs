@@ -11,10 +11,7 @@ use worldline_orbit::Vector;
 
 /// One convex hull for each part, built when first needed. Make a new one when the craft's shape changes.
 #[derive(Clone, Default)]
-pub struct Collider {
-    shape: Arc<OnceLock<SharedShape>>,
-    pub(crate) ground: Option<crate::patch::Patch>,
-}
+pub struct Collider(Arc<OnceLock<SharedShape>>);
 
 /// A craft as a thing that can be hit.
 #[derive(Clone, Copy)]
@@ -33,7 +30,7 @@ impl std::fmt::Debug for Collider {
 impl Collider {
     /// In the craft's own axes, about its own origin.
     pub(crate) fn shape(&self, vehicle: &Vehicle) -> &SharedShape {
-        self.shape.get_or_init(|| {
+        self.0.get_or_init(|| {
             let hull = |part: &worldline_craft::Part| {
                 let corners: Vec<_> = part.corners().into_iter().map(to_rapier).collect();
                 let ball = || {

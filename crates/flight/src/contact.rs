@@ -3,27 +3,48 @@
 //! The world is built afresh from our own state on each such tick, so a save holds nothing of
 //! rapier's and resumes exactly at any instant. Each body is given the force and torque that would
 //! take it to where free flight did; one that touches nothing keeps that more accurate result.
+//!
+//! The ground is no mesh. Each corner that nears it gets a tiny ball, which meets only the terrain's
+//! own tangent plane below it, so there are no seams to catch on and nothing to fall through.
 
 pub use crate::collider::Solid;
 use crate::collider::{pose, to_rapier};
-use crate::patch::{Anchor, Extent, Patch, World};
+use crate::surface::footholds;
 use crate::{Collider, Rigid, TICK, TICK_SECONDS};
 use nalgebra::{Quaternion, UnitQuaternion};
 use rapier3d_f64::math::Matrix;
 use rapier3d_f64::prelude::{
     ActiveHooks, ColliderBuilder, IntegrationParameters, MassProperties, PairFilterContext, PhysicsHooks, PhysicsWorld,
-    RigidBodyBuilder, SolverFlags,
+    RigidBodyBuilder, SharedShape, SolverFlags,
 };
 use worldline_craft::Vehicle;
-use worldline_orbit::{Hull, Inertial, Instant, Rotation, State, Vector};
+use worldline_orbit::{Fixed, Hull, Inertial, Instant, Orientation, Rotation, State, Vector};
 use worldline_planet::Body;
 
 const FRICTION: f64 = 0.8;
-const GROUND: u128 = u128::MAX;
+/// In metres.
+const BALL: f64 = 0.01;
+
+/// The axes of one physics world: the body's own on the ground, and inertial ones in space.
+#[derive(Debug, Clone, Copy)]
+struct World;
+
+/// What a collider stands for. Its `user_data` is its place in a list of these.
+#[derive(Clone, Copy)]
+enum Role {
+    Hull {
+        member: usize,
+    },
+    /// Its plane comes next in the list.
+    Ball {
+        member: usize,
+    },
+    Plane,
+}
 
 pub struct Member<'a> {
     pub vehicle: &'a Vehicle,
-    pub collider: &'a mut Collider,
+    pub collider: &'a Collider,
     pub start: Rigid,
     /// Where free flight took it, which [`step`] corrects.
     pub end: Rigid,
@@ -54,11 +75,10 @@ struct Motion {
 }
 
 impl Frame {
-    fn on_ground(body: &Body, anchor: Anchor, instant: Instant) -> Self {
-        let orientation = body.spin.at(instant);
+    fn on_ground(orientation: &Orientation, origin: Vector<Fixed>) -> Self {
         Self {
-            origin: orientation.to_inertial(State { position: anchor.origin, velocity: Vector::ZERO }),
-            inertial_from_world: orientation.inertial_from_fixed * anchor.fixed_from_world,
+            origin: orientation.to_inertial(State { position: origin, velocity: Vector::ZERO }),
+            inertial_from_world: orientation.inertial_from_fixed.0.into(),
             spin: orientation.angular_velocity,
         }
     }
@@ -89,66 +109,89 @@ impl Frame {
     }
 }
 
-/// Pairs of members, by index, that pass through each other.
-struct Ignored<'a>(&'a [(usize, usize)]);
+struct Filter<'a> {
+    roles: Vec<Role>,
+    /// Pairs of members, by index, that pass through each other.
+    ignored: &'a [(usize, usize)],
+}
 
-impl PhysicsHooks for Ignored<'_> {
-    fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
-        let [a, b] = [context.collider1, context.collider2].map(|handle| context.colliders[handle].user_data as usize);
-        (!self.0.contains(&(a.min(b), a.max(b)))).then_some(SolverFlags::default())
+impl Filter<'_> {
+    fn cast(&mut self, role: Role, collider: ColliderBuilder) -> ColliderBuilder {
+        self.roles.push(role);
+        let collider =
+            collider.density(0.0).friction(FRICTION).restitution(0.0).active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+        collider.user_data(self.roles.len() as u128 - 1)
     }
 }
 
-/// Steps the members from `start` through one tick. The world is fixed to the ground if
-/// `on_ground`; otherwise its origin follows the first member in position and velocity.
+impl PhysicsHooks for Filter<'_> {
+    fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
+        let [a, b] = [context.collider1, context.collider2].map(|handle| context.colliders[handle].user_data as usize);
+        let meets = match (self.roles[a.min(b)], self.roles[a.max(b)]) {
+            (Role::Hull { member: one }, Role::Hull { member: other }) => !self.ignored.contains(&(one, other)),
+            (Role::Ball { .. }, Role::Plane) => a.abs_diff(b) == 1,
+            _ => false,
+        };
+        meets.then_some(SolverFlags::default())
+    }
+}
+
+/// Steps the members from `start` through one tick. The world's origin is the first member: it is
+/// fixed to the ground there if `on_ground`, and otherwise follows in position and velocity.
 pub fn step(body: &Body, start: Instant, on_ground: bool, members: &mut [Member], ignored: &[(usize, usize)]) {
-    let lead = members[0].start.state;
-    let anchor = on_ground.then(|| Anchor::near(body, body.spin.at(start).to_fixed(lead).position));
-    let (before, after) = match anchor {
-        Some(anchor) => (Frame::on_ground(body, anchor, start), Frame::on_ground(body, anchor, start + TICK)),
-        None => (Frame::drifting(lead, 0.0), Frame::drifting(lead, TICK_SECONDS)),
+    let (lead, orientation) = (members[0].start.state, body.spin.at(start));
+    let origin = orientation.to_fixed(lead).position;
+    let (before, after) = match on_ground {
+        true => (Frame::on_ground(&orientation, origin), Frame::on_ground(&body.spin.at(start + TICK), origin)),
+        false => (Frame::drifting(lead, 0.0), Frame::drifting(lead, TICK_SECONDS)),
     };
     let motions: Vec<Motion> = members.iter().map(|member| before.enter(&member.start)).collect();
-    let speed = |(member, motion): (&Member, &Motion)| {
-        motion.state.velocity.norm() + motion.spin.norm() * member.vehicle.reach()
+    let travel = |(member, motion): (&Member, &Motion)| {
+        0.02 + 2.0 * TICK_SECONDS * (motion.state.velocity.norm() + motion.spin.norm() * member.vehicle.reach())
     };
-    let fastest = members.iter().zip(&motions).map(speed).fold(0.0, f64::max);
 
-    let mut world = PhysicsWorld::new();
+    let (mut world, mut filter, mut handles) = (PhysicsWorld::new(), Filter { roles: Vec::new(), ignored }, Vec::new());
     world.gravity = [0.0; 3].into();
-    world.integration_parameters = parameters(fastest);
-    let insert = |(index, (member, motion)): (usize, (&Member, &Motion))| {
-        let collider = ColliderBuilder::new(member.collider.shape(member.vehicle).clone())
-            .translation(to_rapier(-member.vehicle.mass().centre))
-            .density(0.0)
-            .friction(FRICTION)
-            .restitution(0.0)
-            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
-            .user_data(index as u128);
-        let (handle, _) = world.insert(rigid_body(member, motion), collider);
+    world.integration_parameters = parameters(members.iter().zip(&motions).map(travel).fold(0.0, f64::max));
+    for (index, (member, motion)) in members.iter().zip(&motions).enumerate() {
+        let (handle, mass) = (world.insert_body(rigid_body(member, motion)), member.vehicle.mass());
+        handles.push(handle);
         // Gravity, thrust, air and the frame's own forces, all in one.
-        let (mass, free) = (member.vehicle.mass(), after.enter(&member.end));
+        let free = after.enter(&member.end);
         let spin_up = motion.attitude.inverse() * (free.spin - motion.spin) / TICK_SECONDS;
         world.bodies[handle]
             .add_force(to_rapier((free.state - motion.state).velocity * (mass.mass / TICK_SECONDS)), true);
         world.bodies[handle].add_torque(to_rapier(motion.attitude * mass.angular_momentum(spin_up)), true);
-        handle
-    };
-    let handles: Vec<_> = members.iter().zip(&motions).enumerate().map(insert).collect();
-    if let Some(anchor) = anchor {
-        let patch = Patch::of(body, footprint(anchor, members, &motions), members[0].collider.ground.take());
-        let ground = ColliderBuilder::new(patch.shape.clone()).position(patch.pose).friction(FRICTION).restitution(0.0);
-        world.insert_collider(ground.user_data(GROUND), None);
-        members[0].collider.ground = Some(patch);
+
+        if members.len() > 1 {
+            let hull = ColliderBuilder::new(member.collider.shape(member.vehicle).clone())
+                .translation(to_rapier(-mass.centre));
+            world.insert_collider(filter.cast(Role::Hull { member: index }, hull), Some(handle));
+        }
+        let within = travel((member, motion));
+        for foothold in (on_ground && member.movable)
+            .then(|| footholds(body, &orientation, &member.start, member.vehicle, within))
+            .into_iter()
+            .flatten()
+        {
+            // The plane is lowered by the ball's radius, so that it is the corner itself that stops.
+            let ball = ColliderBuilder::ball(BALL).translation(to_rapier(foothold.arm));
+            let plane = ColliderBuilder::new(SharedShape::halfspace(to_rapier(foothold.normal)));
+            let plane = plane.translation(to_rapier(foothold.ground - origin - foothold.normal * BALL));
+            world.insert_collider(filter.cast(Role::Ball { member: index }, ball), Some(handle));
+            world.insert_collider(filter.cast(Role::Plane, plane), None);
+        }
     }
 
-    world.step_with_events(&Ignored(ignored), &());
+    world.step_with_events(&filter, &());
 
     for pair in world.contact_pairs().filter(|pair| pair.total_impulse_magnitude() > 0.0) {
-        let [a, b] = [pair.collider1, pair.collider2].map(|handle| world.colliders[handle].user_data);
-        for (one, other) in [(a, b), (b, a)].into_iter().filter(|(one, _)| *one != GROUND) {
-            let touched = &mut members[one as usize].touched;
-            *if other == GROUND { &mut touched.ground } else { &mut touched.craft } = true;
+        for collider in [pair.collider1, pair.collider2] {
+            match filter.roles[world.colliders[collider].user_data as usize] {
+                Role::Hull { member } => members[member].touched.craft = true,
+                Role::Ball { member } => members[member].touched.ground = true,
+                Role::Plane => {}
+            }
         }
     }
     for (member, handle) in
@@ -162,14 +205,17 @@ pub fn step(body: &Body, start: Instant, on_ground: bool, members: &mut [Member]
     }
 }
 
-fn parameters(fastest: f64) -> IntegrationParameters {
+/// `travel` is the farthest that any point could move in the tick.
+fn parameters(travel: f64) -> IntegrationParameters {
     IntegrationParameters {
         dt: TICK_SECONDS,
         // With nothing carried over from the last tick to start from, the solver needs more passes.
-        num_solver_iterations: 8,
-        num_internal_pgs_iterations: 4,
+        num_solver_iterations: 4,
+        num_internal_pgs_iterations: 16,
+        num_internal_stabilization_iterations: 16,
+        friction_in_bias_pass: true,
         normalized_max_linear_velocity: f64::MAX,
-        normalized_prediction_distance: 0.02 + 2.0 * fastest * TICK_SECONDS,
+        normalized_prediction_distance: travel,
         normalized_allowed_linear_error: 0.005,
         // Pushing an overlap apart adds energy, so it is done gently.
         normalized_max_corrective_velocity: 0.1,
@@ -194,20 +240,4 @@ fn rigid_body(member: &Member, motion: &Motion) -> RigidBodyBuilder {
         .gyroscopic_forces_enabled(false)
         .allow_fast_rotation(true)
         .can_sleep(false)
-}
-
-/// The ground that the movable members stand over.
-fn footprint(anchor: Anchor, members: &[Member], motions: &[Motion]) -> Extent {
-    let (mut low, mut high, mut smallest) = (motions[0].state.position, motions[0].state.position, f64::INFINITY);
-    for (member, motion) in members.iter().zip(motions).filter(|(member, _)| member.movable) {
-        let reach = |sign: f64| {
-            let along = |axis: Vector<World>| {
-                sign * (1.0 + member.vehicle.reach_along(motion.attitude.inverse() * axis * sign))
-            };
-            motion.state.position + [Vector::X, Vector::Y, Vector::Z].map(along).into()
-        };
-        (low, high) = (low.0.inf(&reach(-1.0).0).into(), high.0.sup(&reach(1.0).0).into());
-        smallest = smallest.min(member.vehicle.reach());
-    }
-    Extent::covering(anchor, [low, high], smallest)
 }

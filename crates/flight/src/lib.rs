@@ -10,7 +10,6 @@ mod collider;
 pub mod contact;
 mod free;
 mod gravity;
-mod patch;
 mod rest;
 mod rigid;
 mod situation;

@@ -36,7 +36,7 @@ impl Rest {
 
     /// Moved up or down so that it stands on the ground or water that is there now.
     pub fn regrounded(&self, body: &Body, vehicle: &Vehicle) -> Self {
-        let corners = vehicle.structure().parts().iter().flat_map(|part| part.corners());
+        let corners = vehicle.structure().corners().iter().flatten().copied();
         let clearance = |corner| {
             let (altitude, up) = body.shape.altitude_and_up(self.origin + self.attitude * corner);
             altitude - body.terrain.at(up).surface()

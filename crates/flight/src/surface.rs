@@ -1,10 +1,16 @@
-//! Whether a flying craft has met the ground or the water.
+//! Where a flying craft meets the ground or the water, found from the terrain function itself.
 
-use crate::{Situation, TICK_SECONDS};
+use crate::{Rigid, Situation, TICK_SECONDS};
+use std::collections::BTreeSet;
 use worldline_craft::Vehicle;
+use worldline_orbit::{Fixed, Hull, Orientation, Vector};
+use worldline_planet::{Body, Ground};
 
-/// The steepest slope under a craft that [`may_touch`] allows for.
+/// The steepest slope that is allowed for in ruling out a touch.
 const STEEPEST: f64 = 1.5;
+/// The slope at a point is measured over this many metres to each side.
+const SLOPE_BASE: f64 = 0.02;
+const LOWEST_FOOTHOLDS: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Penetration {
@@ -30,17 +36,98 @@ pub fn may_touch(situation: &Situation, vehicle: &Vehicle) -> bool {
     clearance < 0.2 + STEEPEST * width + 2.0 * TICK_SECONDS * touching_speed(situation, vehicle)
 }
 
-/// How far the craft is into the ground or water, judged at each part's lowest corner.
+/// How far the craft is into the ground or water.
 pub fn penetration(situation: &Situation, vehicle: &Vehicle) -> Option<Penetration> {
-    let Situation { body, rigid, local, .. } = situation;
-    let up = rigid.attitude.inverse() * local.up;
-    let of_part = |part: &worldline_craft::Part| {
-        let lowest = part.corners().into_iter().min_by(|a, b| a.dot(up).total_cmp(&b.dot(up)))?;
-        let position = rigid.shifted(lowest - vehicle.mass().centre).state.position;
-        let (altitude, normal) = body.shape.altitude_and_up(local.inertial_from_fixed.inverse() * position);
-        let ground = body.terrain.at(normal);
-        Some(Penetration { depth: ground.surface() - altitude, water: ground.water.is_some() })
+    let near =
+        near_surface(situation.body, &situation.local.orientation(), &situation.rigid, vehicle, 0.0, Ground::surface);
+    let deepest = near.into_iter().min_by(|a, b| a.clearance.total_cmp(&b.clearance))?;
+    Some(Penetration { depth: -deepest.clearance, water: deepest.water })
+}
+
+/// A corner of the craft that is near the surface.
+#[derive(Debug, Clone, Copy)]
+struct Corner {
+    /// From the centre of mass.
+    arm: Vector<Hull>,
+    position: Vector<Fixed>,
+    up: Vector<Fixed>,
+    /// Measured along `up`.
+    clearance: f64,
+    water: bool,
+}
+
+/// A corner of the craft, and the ground's tangent plane under it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Foothold {
+    /// From the centre of mass.
+    pub arm: Vector<Hull>,
+    pub ground: Vector<Fixed>,
+    pub normal: Vector<Fixed>,
+}
+
+/// The corners that are less than `within` above the level that `level` picks.
+fn near_surface(
+    body: &Body,
+    orientation: &Orientation,
+    rigid: &Rigid,
+    vehicle: &Vehicle,
+    within: f64,
+    level: fn(&Ground) -> f64,
+) -> Vec<Corner> {
+    let fixed_from_inertial = orientation.inertial_from_fixed.inverse();
+    let (centre, turn) = (fixed_from_inertial * rigid.state.position, fixed_from_inertial * rigid.attitude);
+    let sound = |point: Vector<Hull>| {
+        let arm = point - vehicle.mass().centre;
+        let position = centre + turn * arm;
+        let (altitude, up) = body.shape.altitude_and_up(position);
+        let ground = body.terrain.at(up);
+        Corner { arm, position, up, clearance: altitude - level(&ground), water: ground.water.is_some() }
     };
-    let each = vehicle.structure().parts().iter().filter_map(of_part);
-    each.max_by(|a, b| a.depth.total_cmp(&b.depth)).filter(|deepest| deepest.depth > 0.0)
+    let mut near = Vec::new();
+    for corners in vehicle.structure().corners() {
+        // Each sounding of the terrain rules out the corners that even the steepest slope could not reach.
+        let mut last: Option<Corner> = None;
+        for &corner in corners {
+            let out_of_reach = |last: &Corner| {
+                let step = turn * (corner - vehicle.mass().centre - last.arm);
+                last.clearance + step.dot(last.up) - STEEPEST * step.across(last.up).norm() > within
+            };
+            if !last.as_ref().is_some_and(out_of_reach) {
+                last = Some(sound(corner));
+                near.extend(last.filter(|corner| corner.clearance < within));
+            }
+        }
+    }
+    near
+}
+
+/// A few of the corners that are less than `within` above solid ground: the lowest, and the outermost
+/// in each direction, which between them bear the craft as all of them would.
+pub(crate) fn footholds(
+    body: &Body,
+    orientation: &Orientation,
+    rigid: &Rigid,
+    vehicle: &Vehicle,
+    within: f64,
+) -> Vec<Foothold> {
+    let mut near = near_surface(body, orientation, rigid, vehicle, within, |ground| ground.height);
+    near.sort_by(|a, b| a.clearance.total_cmp(&b.clearance));
+    let Some(&Corner { up, position: origin, .. }) = near.first() else { return Vec::new() };
+    let (x, y) = (up.any_normal(), up.cross(up.any_normal()));
+    let outermost = |way: Vector<Fixed>| {
+        let score = |index: &usize| (near[*index].position - origin).dot(way) - 20.0 * near[*index].clearance;
+        (0..near.len()).max_by(|a, b| score(a).total_cmp(&score(b)))
+    };
+    let ways = [x, y, x + y, x - y].into_iter().flat_map(|way| [way, -way, way * 1e3, way * -1e3]);
+    let chosen: BTreeSet<usize> = (0..near.len().min(LOWEST_FOOTHOLDS)).chain(ways.filter_map(outermost)).collect();
+
+    let foothold = |index: usize| {
+        let Corner { arm, position, up, clearance, .. } = near[index];
+        let height =
+            |way: Vector<Fixed>| body.terrain.at(body.shape.altitude_and_up(position + way * SLOPE_BASE).1).height;
+        let slope = |way: Vector<Fixed>| way * ((height(way) - height(-way)) / (2.0 * SLOPE_BASE));
+        let normal = up - slope(x) - slope(y);
+        Foothold { arm, ground: position - up * clearance, normal: normal / normal.norm() }
+    };
+    chosen.into_iter().map(foothold).collect()
 }

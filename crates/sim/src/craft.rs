@@ -144,7 +144,7 @@ impl<V> Craft<V> {
         }
     }
 
-    /// The body whose sphere of influence it is in.
+    /// The body whose sphere of influence it was in at the last tick.
     pub fn center(&self) -> BodyId {
         match &self.motion {
             Motion::Resting(rest) => rest.center,
@@ -242,13 +242,20 @@ impl Craft {
 
     /// Reading never changes the craft: a flying one is flown on from its last tick as a copy.
     pub(crate) fn snapshot<'a>(&self, space: Space<'a>, now: Instant) -> Snapshot<'a> {
-        match &self.motion {
+        let mut mass = *self.vehicle.mass();
+        let situation = match &self.motion {
             Motion::Flying(flight) if flight.at < now => {
                 let mut vehicle = self.vehicle.clone();
                 let (rigid, _) = flight.flown(space, &mut vehicle, &self.controls, now.seconds_since(flight.at));
-                Snapshot { situation: Situation::new(self.body(space.system), now, rigid), mass: *vehicle.mass() }
+                mass = *vehicle.mass();
+                Situation::new(self.body(space.system), now, rigid)
             }
-            _ => Snapshot { situation: self.situation(space.system, now), mass: *self.vehicle.mass() },
-        }
+            Motion::Coasting(coast) => {
+                let coast = coast.current(space, &self.vehicle, now);
+                Situation::new(space.system.body(coast.center), now, coast.rigid_at(now))
+            }
+            _ => self.situation(space.system, now),
+        };
+        Snapshot { situation, mass }
     }
 }

@@ -73,3 +73,8 @@ pub fn seeded(cases: u32) -> Config {
 pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "found {found}, expected {expected} ± {tolerance}");
 }
+
+/// A content folder of parts and designs that only tests use.
+pub fn content() -> PathBuf {
+    repository().join("tests/content")
+}

@@ -102,9 +102,16 @@ impl Leg {
 }
 
 impl Problem<'_> {
-    /// Newton's method from `guess`, or from a rough one. `None` if it does not converge.
-    pub fn solve(&self, guess: Option<Law>) -> Option<Law> {
-        let guess = guess.unwrap_or_else(|| self.rough_guess());
+    /// Starts from `near` if there is one, then from rough guesses. `None` if none of them converges.
+    pub fn solve(&self, near: Option<Law>) -> Option<Law> {
+        near.and_then(|near| self.newton(near)).or_else(|| {
+            let rough = self.rough_guess();
+            let steady = |slope: f64| Law { slope, slope_rate: -slope / rough.duration, ..rough };
+            [rough, steady(0.4), steady(0.0), steady(1.2)].into_iter().find_map(|guess| self.newton(guess))
+        })
+    }
+
+    fn newton(&self, guess: Law) -> Option<Law> {
         let mut x = Vector3::new(guess.slope, guess.slope_rate, guess.delta_v.max(1.0));
         let (mut miss, mut law) = self.shoot(x);
         for _ in 0..40 {

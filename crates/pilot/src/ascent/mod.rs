@@ -269,7 +269,7 @@ impl Ascent {
             in_plane,
             goal: self.insertion,
         };
-        let law = problem.solve(Some(last)).or_else(|| problem.solve(None)).unwrap_or(last);
+        let law = problem.solve(Some(last)).unwrap_or(last);
         self.stage = Stage::Guided { solved: sense.situation.now, law, spent: 0.0, normal };
     }
 }

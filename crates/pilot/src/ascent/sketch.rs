@@ -13,6 +13,8 @@ use worldline_craft::Phase;
 const STEP: f64 = 0.5;
 /// The rocket stays upright until it has risen this many metres.
 const TOWER: f64 = 100.0;
+/// In air, it also waits for this many m/s: a slower rocket would topple from the slightest lean.
+const STEADY_SPEED: f64 = 45.0;
 /// In rad/s.
 const KICK_RATE: f64 = 0.03;
 /// Guidance takes over below both of these, in Pa.
@@ -84,7 +86,7 @@ impl Sketch<'_> {
             let ahead = now.speed - self.wind * now.radius / self.start.radius;
             let airspeed = hypot(now.climb, ahead);
             let dynamic_pressure = 0.5 * air.density * airspeed * airspeed;
-            let is_clear = now.radius > clear;
+            let is_clear = now.radius > clear && (airspeed > STEADY_SPEED || air.pressure < THIN_AIR.0);
             let tilt = if is_clear { atan2(ahead, now.climb).max(tipped) } else { 0.0 };
             tilts.push(tilt);
             peak = peak.max(dynamic_pressure);
@@ -120,7 +122,7 @@ impl Sketch<'_> {
         }
 
         let problem = Problem { mu: body.mu, start: now, legs: &Leg::all(&phases), in_plane: 1.0, goal: self.goal };
-        let law = guess.and_then(|guess| problem.solve(Some(guess))).or_else(|| problem.solve(None))?;
+        let law = problem.solve(guess)?;
         let sinking = (body.outer_radius().min(self.goal.radius) - law.lowest).max(0.0);
         let penalty = (peak - HARSH_AIR.0).max(0.0) * HARSH_AIR.1 + 0.05 * sinking;
         Some(Climb { tilts, law, delta_v: spent + law.delta_v, cost: spent + law.delta_v + penalty })

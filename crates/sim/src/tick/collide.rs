@@ -107,10 +107,10 @@ impl Group<'_> {
         let body = self.craft[world[0]].body(system);
 
         let mut members = Vec::new();
-        for (index, craft) in self.craft.iter_mut().enumerate().filter(|(index, _)| place(*index).is_some()) {
+        for (index, craft) in world.iter().map(|&index| (index, &self.craft[index])) {
             let (start, end) =
                 (craft.rigid(system, before), moved.iter().find(|moved| moved.index == index).map(|moved| moved.end));
-            let Craft { vehicle, collider, .. } = &mut **craft;
+            let Craft { vehicle, collider, .. } = &**craft;
             members.push(Member {
                 vehicle,
                 collider,
@@ -160,7 +160,9 @@ impl Tick<'_, '_> {
             );
             craft.journal.landed = true;
         }
-        let calm = moved.touched != Touched::default() && speed < CALM_SPEED && !craft.controls.thrusts(vehicle);
+        // Two craft in a stationary orbit are as still over the ground, but not at rest.
+        let low = situation.rigid.state.position.norm() < worldline_flight::boundary::floor(body);
+        let calm = low && moved.touched != Touched::default() && speed < CALM_SPEED && !craft.controls.thrusts(vehicle);
         craft.journal.calm_ticks = if calm { craft.journal.calm_ticks + 1 } else { 0 };
         if craft.journal.calm_ticks >= CALM_TICKS {
             self.settle(craft, situation);

@@ -1,0 +1,93 @@
+//! Whole flights on one thread. An item is one simulated second, so items a second is the warp reached.
+
+use divan::Bencher;
+use divan::counter::ItemsCount;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+use worldline_content::Content;
+use worldline_craft::Design;
+use worldline_input::Document;
+use worldline_planet::System;
+use worldline_sim::{Scenario, Simulation, Universe, What};
+
+static UNIVERSE: LazyLock<Arc<Universe>> = LazyLock::new(|| {
+    let system = System::load(&Content::built_in()).expect("built-in content");
+    Arc::new(Universe::new(system, Content::built_in()).expect("built-in content"))
+});
+
+fn main() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().expect("the first pool");
+    divan::main();
+}
+
+fn fly(bencher: Bencher, scenario: &Scenario, seconds: f64) {
+    bencher.counter(ItemsCount::new(seconds as u64)).bench_local(|| {
+        let mut simulation = Simulation::new(UNIVERSE.clone(), scenario);
+        simulation.advance(scenario.start.plus_seconds(seconds));
+        simulation
+    });
+}
+
+/// Probes strung out along circular orbits from 500 km up, in planes of their own.
+fn fleet(count: u32, header: &str, plan: &str) -> Scenario {
+    let probe = |index: u32| {
+        let radius = 6878.0 + f64::from(index % 8);
+        let ((sine, cosine), (up, across)) =
+            (libm::sincos(2.4 * f64::from(index)), libm::sincos(0.1 * f64::from(index)));
+        let (position, speed) = ([radius * cosine, radius * sine, 0.0], (398_600.4 / radius).sqrt());
+        let velocity = [-speed * sine * across, speed * cosine * across, speed * up];
+        let state = format!("{{ center = \"earth\", position_km = {position:?}, velocity_km_s = {velocity:?} }}");
+        format!("[[craft]]\nname = \"{index}\"\ndesign = \"probe\"\nstate = {state}\nplan = [{plan}]\n")
+    };
+    let text =
+        format!("start = \"2027-03-01\"\nduration = \"1 h\"\n{header}\n{}", (0..count).map(probe).collect::<String>());
+    Scenario::read(&UNIVERSE, &Document::new("fleet", text), Path::new("")).expect("a good scenario")
+}
+
+/// From the pad to orbit, with the planning of the climb, and the spent stage and fairing in flight.
+#[divan::bench(sample_count = 20)]
+fn ascent(bencher: Bencher) {
+    let scenario = Scenario::open(&UNIVERSE, "orbit").expect("a built-in example");
+    let mut trial = Simulation::new(UNIVERSE.clone(), &scenario);
+    trial.advance(trial.end());
+    let orbit = trial.events().iter().find(|event| matches!(event.what, What::Orbit { .. })).expect("it reaches orbit");
+    fly(bencher, &scenario, orbit.time.seconds_since(scenario.start).ceil());
+}
+
+/// The first 100 s of an ascent, with the first stage's tank cut into this many parts.
+#[divan::bench(args = [30, 1000], sample_count = 10)]
+fn climb_with_parts(bencher: Bencher, parts: usize) {
+    let mut text =
+        "title = \"Slices\"\nstages = [[\"engines\"]]\n[[part]]\nid = \"0\"\ntype = \"capsule\"\n".to_owned();
+    let (columns, slices) = (if parts > 100 { 10 } else { 1 }, if parts > 100 { 99 } else { 22 });
+    for slice in 1..=slices {
+        let ring = if slice == 1 && columns > 1 { "count = 10\nradius = \"2 m\"" } else { "" };
+        let size = format!(
+            "diameter = \"{} m\"\nlength = \"{} m\"",
+            3.7 / f64::from(columns).sqrt(),
+            36.0 / f64::from(slices)
+        );
+        text += &format!("[[part]]\nid = \"{slice}\"\ntype = \"tank\"\nbelow = \"{}\"\n{size}\n{ring}\n", slice - 1);
+    }
+    let ring = if columns > 1 { "" } else { "count = 7\nradius = \"1.3 m\"" };
+    text += &format!("[[part]]\nid = \"engines\"\ntype = \"merlin\"\nbelow = \"{slices}\"\n{ring}");
+    let mut scenario = Scenario::open(&UNIVERSE, "orbit").expect("a built-in example");
+    scenario.craft[0].design =
+        Design::read(&Document::new("slices", text), &UNIVERSE.catalogue).expect("a good design");
+    fly(bencher, &scenario, 100.0);
+}
+
+#[divan::bench(args = [1, 500], sample_count = 3)]
+fn burning(bencher: Bencher, craft: u32) {
+    fly(bencher, &fleet(craft, "", r#"{ do = "burn", prograde = "1 km/s" }"#), 20.0);
+}
+
+#[divan::bench(args = [1, 8, 32, 10_000], sample_count = 3)]
+fn coasting_a_year(bencher: Bencher, craft: u32) {
+    fly(bencher, &fleet(craft, "", ""), 365.25 * 86_400.0);
+}
+
+#[divan::bench(sample_count = 3)]
+fn coasting_a_week_under_precise_gravity(bencher: Bencher) {
+    fly(bencher, &fleet(1, "gravity = \"precise\"", ""), 7.0 * 86_400.0);
+}

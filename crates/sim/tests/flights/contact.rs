@@ -1,0 +1,114 @@
+use crate::support::*;
+use proptest::prelude::*;
+use std::sync::Arc;
+use worldline_flight::Rigid;
+use worldline_orbit::{BodyId, Rotation, State, Vector};
+use worldline_planet::Place;
+use worldline_sim::scenario::Origin;
+use worldline_sim::{Order, Simulation, Status, Universe};
+use worldline_testing::{assert_near, seeded};
+
+/// Lets a craft go upright, at rest over the ground, with its centre of mass `height` above it.
+fn drop(
+    universe: &Arc<Universe>,
+    design: &str,
+    body: BodyId,
+    [latitude, longitude]: [f64; 2],
+    height: f64,
+    change: impl Fn(&mut Rigid),
+) -> Simulation {
+    let mut scenario = scenario(universe, &on_pad("A", design, "kourou", ""));
+    let (planet, place) = (
+        universe.system.body(body),
+        Place { latitude: latitude.to_radians(), longitude: longitude.to_radians(), altitude: 0.0 },
+    );
+    let (orientation, altitude) = (planet.spin.at(scenario.start), planet.terrain.at(place.up()).surface() + height);
+    let state = orientation
+        .to_inertial(State { position: planet.shape.position(Place { altitude, ..place }), velocity: Vector::ZERO });
+    let mut rigid = Rigid {
+        state,
+        attitude: orientation.inertial_from_fixed * Rotation::from_x_and_z(place.up(), place.east()),
+        spin: Vector::ZERO,
+    };
+    change(&mut rigid);
+    scenario.craft[0].origin = Origin::Moving(body, rigid);
+    Simulation::new(universe.clone(), &scenario)
+}
+
+fn place(simulation: &Simulation) -> Vector<worldline_orbit::Fixed> {
+    let situation = simulation.snapshot(simulation.named("A")).situation;
+    situation.local.orientation().to_fixed(situation.rigid.state).position
+}
+
+#[test]
+fn a_short_fall_ends_at_rest_on_the_ground_anywhere() {
+    for at in [[0.0, 0.0], [90.0, 0.0], [-35.3, 180.0]] {
+        let mut simulation = drop(&SPHERES, "barrel", BodyId::MOON, at, 4.0, |_| ());
+        assert_eq!(simulation.run_to(10.0).named("A").status(), Status::Resting);
+        // It falls 3 m, to stand with its centre 1 m up.
+        assert_near(simulation.times("touchdown")[0], (2.0 * 3.0 * MOON_RADIUS * MOON_RADIUS / MOON_MU).sqrt(), 0.03);
+        assert_near(place(&simulation).norm() - MOON_RADIUS, 1.0, 0.01);
+    }
+}
+
+#[test]
+fn a_long_fall_wrecks_and_a_short_one_into_the_sea_does_not() {
+    let mut simulation = drop(&REAL, "barrel", BodyId::EARTH, [40.0, -100.0], 46.0, |_| ());
+    assert_near(simulation.run_to(10.0).times("destroyed")[0], (2.0 * 45.0 / 9.81_f64).sqrt(), 0.06);
+    let mut simulation = drop(&REAL, "barrel", BodyId::EARTH, [0.0, -30.0], 3.0, |_| ());
+    assert_eq!(
+        (simulation.run_to(10.0).times("splashdown").len(), simulation.named("A").status()),
+        (1, Status::Resting)
+    );
+}
+
+#[test]
+fn a_lander_on_real_ground_stays_put_through_saves_and_warp() {
+    let mut simulation = drop(&REAL, "barrel", BodyId::MOON, [26.13, 3.63], 2.0, |_| ());
+    assert_eq!(simulation.run_to(60.0).named("A").status(), Status::Resting);
+    let landed = place(&simulation);
+    for day in 1..=20 {
+        simulation = Simulation::from_bytes(REAL.clone(), &simulation.to_bytes()).unwrap().simulation;
+        simulation.run_to(86_400.0 * f64::from(day));
+    }
+    assert!((place(&simulation) - landed).norm() < 1e-6);
+}
+
+#[test]
+fn a_landed_craft_can_lift_off_again() {
+    let mut simulation = drop(&SPHERES, "probe", BodyId::MOON, [10.0, 10.0], 2.0, |_| ());
+    assert_eq!(simulation.run_to(20.0).named("A").status(), Status::Resting);
+    simulation.tell("A", Order::Throttle(1.0));
+    simulation.tell("A", Order::Stage);
+    assert_eq!(simulation.run_to(30.0).times("liftoff"), [20.02]);
+    assert!(place(&simulation).norm() > MOON_RADIUS + 70.0);
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn a_craft_that_is_dropped_and_spun_never_gains_energy(
+        design in prop::sample::select(vec!["barrel", "probe", "tug", "finned-payload"]),
+        tilt in prop::array::uniform3(-2.0..2.0),
+        spin in prop::array::uniform3(-0.4..0.4),
+        at in (-80.0..80.0, -180.0..180.0),
+    ) {
+        let mut simulation = drop(&REAL, design, BodyId::MOON, [at.0, at.1], 14.0, |rigid| {
+            (rigid.attitude, rigid.spin) = (Rotation::by(tilt.into()) * rigid.attitude, spin.into());
+        });
+        simulation.tell("A", Order::Hold(worldline_pilot::Hold::Off));
+        let energy_per_kg = |simulation: &Simulation| {
+            let worldline_sim::Snapshot { situation, mass } = simulation.snapshot(simulation.named("A"));
+            let turning = situation.rigid.spin.dot(mass.angular_momentum(situation.rigid.spin)) / mass.mass;
+            0.5 * (situation.surface_velocity().norm_squared() + turning) - situation.body.mu / situation.rigid.state.position.norm()
+        };
+        let mut least = energy_per_kg(simulation.run_to(0.02));
+        for tick in 2..600 {
+            let energy = energy_per_kg(simulation.run_to(0.02 * f64::from(tick)));
+            // As much as being lifted 1 cm, which is twice the depth that a contact is allowed.
+            prop_assert!(energy < least + 0.016, "gained {} J/kg by tick {tick}", energy - least);
+            least = least.min(energy);
+        }
+    }
+}

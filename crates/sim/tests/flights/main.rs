@@ -1,0 +1,11 @@
+//! Whole flights, checked against closed forms and conservation laws.
+
+mod ascent;
+mod burns;
+mod contact;
+mod neighbours;
+mod precise;
+mod repeatability;
+mod saves;
+mod support;
+mod warp;

@@ -1,0 +1,58 @@
+use crate::support::*;
+use worldline_orbit::BodyId;
+use worldline_planet::{Body, Ellipsoid};
+use worldline_sim::{Simulation, Status};
+use worldline_testing::{assert_near, repository};
+
+#[test]
+fn a_save_of_format_1_opens_whole_and_flies_on() {
+    // Made by `worldline run orbit --until 170s --save FILE`, just after staging.
+    let path = repository().join("tests/saves/format-1.save");
+    let mut simulation = Simulation::open(REAL.clone(), path.to_str().unwrap()).unwrap().simulation;
+    assert_eq!(
+        (simulation.now(), simulation.fleet().count(), simulation.times("stage").len()),
+        (simulation.at(170.0), 2, 2)
+    );
+    simulation.run_to(600.0);
+    assert_near(simulation.craft_report(simulation.named("Pathfinder")).elements.periapsis_altitude_km, 200.0, 1.0);
+}
+
+#[test]
+fn a_save_that_is_cut_short_or_damaged_is_refused() {
+    let bytes = begin(&REAL, &on_pad("A", "two-stage", "kourou", "")).to_bytes();
+    let mut flipped = bytes.clone();
+    flipped[bytes.len() / 2] ^= 4;
+    for broken in [&bytes[..bytes.len() - 1], &bytes[..bytes.len() / 2], &bytes[..2], &flipped] {
+        assert!(Simulation::from_bytes(REAL.clone(), broken).err().unwrap().contains("cut short or damaged"));
+    }
+}
+
+#[test]
+fn a_state_that_is_not_finite_never_replaces_a_good_save() {
+    let (folder, craft) = (tempfile::tempdir().unwrap(), moving("A", "probe", "earth", circular(7000.0), ""));
+    let path = folder.path().join("game.save");
+    let good = begin(&REAL, &craft);
+    good.save(&path).unwrap();
+    let refusal = begin_with(&REAL, &craft, |_, rigid| rigid.spin.0.x = f64::NAN).save(&path).unwrap_err();
+    assert!(refusal.cause.contains("earlier save is untouched"));
+    assert_eq!(Simulation::open(REAL.clone(), path.to_str().unwrap()).unwrap().simulation.hash(), good.hash());
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn under_other_planets_a_save_says_so_and_sets_resting_craft_on_the_ground() {
+    let mut saved = begin(
+        &REAL,
+        &(on_pad("A", "two-stage", "baikonur", "") + &moving("B", "probe", "earth", circular(7000.0), "")),
+    );
+    saved.run_to(100.01);
+    let swollen = universe(|body| match body.id {
+        BodyId::EARTH => Body { shape: Ellipsoid { radii: body.shape.radii.add_scalar(30.0) }, ..body },
+        _ => body,
+    });
+    let worldline_sim::Loaded { mut simulation, notice } = Simulation::from_bytes(swollen, &saved.to_bytes()).unwrap();
+    assert!(notice.unwrap().contains("other physics, planets or terrain"));
+    assert_near((simulation.rigid("A").state - saved.rigid("A").state).position.norm(), 30.0, 0.01);
+    assert_eq!(simulation.run_to(200.0).named("B").status(), Status::Coasting);
+    assert!((simulation.rigid("B").state - saved.run_to(200.0).rigid("B").state).position.norm() < 1e-3);
+}

@@ -1,0 +1,140 @@
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+use worldline_content::Content;
+use worldline_flight::Rigid;
+use worldline_input::Document;
+use worldline_orbit::{BodyId, Instant, State};
+use worldline_planet::{Body, Ellipsoid, System, Terrain};
+use worldline_sim::scenario::Origin;
+use worldline_sim::{Craft, Event, Order, Scenario, Simulation, Universe, What};
+
+pub const EARTH_MU: f64 = 398_600.441_8e9;
+pub const EARTH_RADIUS: f64 = 6_378_137.0;
+pub const MOON_MU: f64 = 4_902.8e9;
+pub const MOON_RADIUS: f64 = 1_737_400.0;
+
+pub fn universe(change: impl FnMut(Body) -> Body) -> Arc<Universe> {
+    let content = Content::for_user(Some(worldline_testing::content())).unwrap();
+    Arc::new(Universe::new(System::load(&content).unwrap().map_bodies(change), content).unwrap())
+}
+
+pub static REAL: LazyLock<Arc<Universe>> = LazyLock::new(|| universe(|body| body));
+
+/// Earth and the Moon as smooth spheres with textbook constants.
+pub static SPHERES: LazyLock<Arc<Universe>> = LazyLock::new(|| {
+    universe(|body| {
+        let (mu, radius) = match body.id {
+            BodyId::EARTH => (EARTH_MU, EARTH_RADIUS),
+            BodyId::MOON => (MOON_MU, MOON_RADIUS),
+            _ => return body,
+        };
+        Body { mu, shape: Ellipsoid::sphere(radius), terrain: Terrain::default(), ..body }
+    })
+});
+
+/// `rest` is all of a scenario file but its start and duration.
+pub fn scenario(universe: &Universe, rest: &str) -> Scenario {
+    let text = format!("start = \"2027-03-01T12:00:00\"\nduration = \"1 h\"\n{rest}");
+    Scenario::read(universe, &Document::new("test.toml", text), Path::new("")).unwrap()
+}
+
+pub fn begin(universe: &Arc<Universe>, rest: &str) -> Simulation {
+    Simulation::new(universe.clone(), &scenario(universe, rest))
+}
+
+/// As [`begin`], with each craft's starting motion changed.
+pub fn begin_with(universe: &Arc<Universe>, rest: &str, mut change: impl FnMut(&str, &mut Rigid)) -> Simulation {
+    let mut scenario = scenario(universe, rest);
+    for entry in &mut scenario.craft {
+        if let Origin::Moving(_, rigid) = &mut entry.origin {
+            change(&entry.name, rigid);
+        }
+    }
+    Simulation::new(universe.clone(), &scenario)
+}
+
+pub fn moving(name: &str, design: &str, center: &str, km: [f64; 6], plan: &str) -> String {
+    let (position, velocity) = km.split_at(3);
+    let state = format!("{{ center = \"{center}\", position_km = {position:?}, velocity_km_s = {velocity:?} }}");
+    format!("[[craft]]\nname = \"{name}\"\ndesign = \"{design}\"\nstate = {state}\nplan = [{plan}]\n")
+}
+
+pub fn on_pad(name: &str, design: &str, site: &str, plan: &str) -> String {
+    format!("[[craft]]\nname = \"{name}\"\ndesign = \"{design}\"\nsite = \"{site}\"\nplan = [{plan}]\n")
+}
+
+pub fn ascend(altitude_km: f64, inclination_deg: f64) -> String {
+    format!("{{ do = \"ascend\", altitude = \"{altitude_km} km\", inclination = \"{inclination_deg} deg\" }}")
+}
+
+/// In the equator's plane, about the spherical Earth.
+pub fn circular(radius_km: f64) -> [f64; 6] {
+    [radius_km, 0.0, 0.0, 0.0, (EARTH_MU / 1e9 / radius_km).sqrt(), 0.0]
+}
+
+/// So far from the Sun that nothing bends a path.
+pub fn in_empty_space(offset_m: [f64; 3], velocity_m_s: [f64; 3]) -> [f64; 6] {
+    let state = State::<worldline_orbit::Inertial> { position: offset_m.into(), velocity: velocity_m_s.into() };
+    (State::from_km([0.0, 0.0, 2e9, 0.0, 0.0, 0.0]) + state).to_km()
+}
+
+/// Shorthand for driving and reading a simulation.
+pub trait Flown {
+    fn at(&self, seconds: f64) -> Instant;
+    fn run_to(&mut self, seconds: f64) -> &mut Self;
+    fn named(&self, name: &str) -> &Craft;
+    fn rigid(&self, name: &str) -> Rigid;
+    fn tell(&mut self, name: &str, order: Order);
+    /// Events of the kind that the report gives, with their times from the start.
+    fn all(&self, kind: &str) -> Vec<(f64, Event)>;
+    fn times(&self, kind: &str) -> Vec<f64>;
+    fn delta_vs(&self) -> Vec<f64>;
+    fn failure(&self) -> Option<String>;
+}
+
+impl Flown for Simulation {
+    fn at(&self, seconds: f64) -> Instant {
+        self.start().plus_seconds(seconds)
+    }
+
+    fn run_to(&mut self, seconds: f64) -> &mut Self {
+        self.advance(self.at(seconds));
+        self
+    }
+
+    fn named(&self, name: &str) -> &Craft {
+        self.fleet().find(|craft| craft.name == name).unwrap_or_else(|| panic!("no craft {name}"))
+    }
+
+    fn rigid(&self, name: &str) -> Rigid {
+        self.snapshot(self.named(name)).situation.rigid
+    }
+
+    fn tell(&mut self, name: &str, order: Order) {
+        self.order(self.named(name).id, order).unwrap();
+    }
+
+    fn all(&self, kind: &str) -> Vec<(f64, Event)> {
+        let of_kind = self
+            .events_by_time()
+            .into_iter()
+            .filter(|event| serde_json::to_value(&event.what).unwrap()["kind"] == kind);
+        of_kind.map(|event| (event.time.seconds_since(self.start()), event.clone())).collect()
+    }
+
+    fn times(&self, kind: &str) -> Vec<f64> {
+        self.all(kind).into_iter().map(|(time, _)| time).collect()
+    }
+
+    fn delta_vs(&self) -> Vec<f64> {
+        let delta_v =
+            |event: &Event| if let What::BurnEnd { delta_v_m_s } = event.what { Some(delta_v_m_s) } else { None };
+        self.events().iter().filter_map(delta_v).collect()
+    }
+
+    fn failure(&self) -> Option<String> {
+        self.events()
+            .iter()
+            .find_map(|event| if let What::PlanFailed { reason } = &event.what { Some(reason.clone()) } else { None })
+    }
+}
