@@ -4,7 +4,9 @@
 //! degree 17 in between. It is solved by Picard iteration at two levels. The inner one feels only the
 //! centre's mass and bulge, so the costly forces are needed just twice or so at each node.
 
+use crate::lanes::{Lanes, Vectors, dot, sum, vector, vectors};
 use crate::{Duration, Instant, State, Vector};
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 use std::array::from_fn;
 use std::sync::LazyLock;
@@ -43,10 +45,16 @@ pub struct Core {
 impl Core {
     #[inline]
     pub fn acceleration(&self, position: Vector) -> Vector {
-        let inverse_square = 1.0 / position.norm_squared();
-        let (height, bulge) = (self.pole.dot(position), 1.5 * self.bulge * inverse_square);
+        vector(&self.accelerations::<1>(&vectors(|_| position)), 0)
+    }
+
+    #[inline(always)]
+    fn accelerations<const N: usize>(&self, positions: &Vectors<N>) -> Vectors<N> {
+        let (pole, inverse_square) = (vectors(|_| self.pole), 1.0 / dot(positions, positions));
+        let (height, bulge) = (dot(&pole, positions), 1.5 * self.bulge * inverse_square);
         let inward = 1.0 + bulge * (1.0 - 5.0 * height * height * inverse_square);
-        (position * inward + self.pole * (2.0 * bulge * height)) * (-self.mu * inverse_square * inverse_square.sqrt())
+        let strength = -self.mu * inverse_square * inverse_square.sqrt();
+        sum(positions, inward * strength, &pole, 2.0 * bulge * height * strength)
     }
 }
 
@@ -180,66 +188,98 @@ fn first_length(forces: &impl Forces, start: Instant, state: State) -> f64 {
     0.25 * (radius / acceleration.norm()).sqrt().min(radius / state.velocity.norm())
 }
 
-/// The acceleration's series over a step of `h` seconds, if the iteration settles.
+/// The acceleration's series over a step of `h` seconds, if the iteration settles. Each node has a lane.
 fn collocate(forces: &impl Forces, start: Instant, initial: State, h: f64, allowed: f64) -> Option<[Vector; NODES]> {
     let rule = &*RULE;
     let settings = rule.shares.map(|share| forces.setting(start.plus_seconds(share * h)));
     let core = forces.core(&settings[NODES / 2]);
-    let coasting = rule.shares.map(|share| initial.position + initial.velocity * (share * h));
+    let coasting = vectors(|node| initial.position + initial.velocity * (rule.shares[node] * h));
     // A change of acceleration that would move the step's end by the error allowed.
     let significant = 2.0 * allowed / (h * h);
 
-    let mut rest = [Vector::ZERO; NODES];
-    let mut accelerations = [core.acceleration(initial.position); NODES];
-    let mut earlier_change = 0.0;
+    // The first guess is a spring as stiff as gravity, which is right for a circular orbit.
+    let (pull, stiffness) = (core.acceleration(initial.position), core.mu / initial.position.norm_squared());
+    let turn = Lanes(rule.shares) * Lanes(rule.shares) * (h * h * stiffness / initial.position.norm());
+    let (cosine, sinc) = (
+        turn.polynomial(&[1.0, -1.0 / 2.0, 1.0 / 24.0, -1.0 / 720.0]),
+        turn.polynomial(&[1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0]),
+    );
+    let bend = initial.velocity * (-h * stiffness / initial.position.norm());
+    let mut accelerations = sum(&vectors(|_| pull), cosine, &vectors(|_| bend), sinc * Lanes(rule.shares));
+
+    let mut rest = vectors(|_| Vector::ZERO);
+    let (mut change, mut is_last) = (0.0, false);
     for round in 0..12 {
         // What the core leaves out is still unknown in the first round, so a rough path will do.
         let settled = if round == 0 { 1e2 } else { 1e-3 } * significant;
-        let mut positions = coasting;
-        (0..40).find(|_| {
-            positions = apply(&rule.twice, &accelerations, h * h, &coasting);
-            let renewed = from_fn(|i| core.acceleration(positions[i]) + rest[i]);
-            greatest_gap(&renewed, &std::mem::replace(&mut accelerations, renewed)) <= settled
-        })?;
-        if round == 0 || earlier_change > 0.0 {
-            let velocities = apply(&rule.once, &accelerations, h, &[initial.velocity; NODES]);
-            let whole = from_fn(|i| {
-                forces.acceleration(&settings[i], State { position: positions[i], velocity: velocities[i] })
-            });
-            let change = greatest_gap(&whole, &accelerations);
-            rest = from_fn(|i| rest[i] + (whole[i] - accelerations[i]));
-            accelerations = whole;
-            // Each round shrinks the change by about the same factor, which foretells the next one.
-            let foretold = if round == 0 { change } else { change * (change / earlier_change).min(1.0) };
-            if !change.is_finite() {
-                return None;
-            }
-            earlier_change = if foretold <= 1e-2 * significant { 0.0 } else { change };
-        } else {
-            return Some(apply(&rule.to_series, &accelerations, 1.0, &[Vector::ZERO; NODES]));
+        let positions = settle(&core, &coasting, &rest, h, settled, &mut accelerations)?;
+        if is_last {
+            let series = transform(&rule.to_series, &accelerations);
+            return Some(from_fn(|degree| vector(&series, degree)));
         }
+        let velocities = sum(&vectors(|_| initial.velocity), 1.0, &transform(&rule.once, &accelerations), h);
+        let state = |node| State { position: vector(&positions, node), velocity: vector(&velocities, node) };
+        let whole: [Vector; NODES] = from_fn(|node| forces.acceleration(&settings[node], state(node)));
+        let surprise = sum(&vectors(|node| whole[node]), 1.0, &accelerations, -1.0);
+        (rest, accelerations) = (sum(&rest, 1.0, &surprise, 1.0), vectors(|node| whole[node]));
+        // Each round shrinks the change by about the same factor, which foretells the next one.
+        let earlier = std::mem::replace(&mut change, size(&surprise));
+        is_last = change * (change / earlier).min(1.0) <= 1e-2 * significant;
     }
     None
 }
 
-/// The root of the summed squares, which is no less than the greatest and lets a NaN through.
-fn greatest_gap(a: &[Vector; NODES], b: &[Vector; NODES]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (*a - *b).norm_squared()).sum::<f64>().sqrt()
+/// The inner iteration, with all but the core's pull held at `rest`. Gives the positions, once the
+/// accelerations change by no more than `settled`.
+fn settle(
+    core: &Core,
+    coasting: &Nodes,
+    rest: &Nodes,
+    h: f64,
+    settled: f64,
+    accelerations: &mut Nodes,
+) -> Option<Nodes> {
+    let twice = &RULE.twice;
+    dispatch!(Level::new(), _ => {
+        let (mut positions, mut gap) = (*coasting, f64::INFINITY);
+        for _ in 0..40 {
+            positions = sum(coasting, 1.0, &apply(twice, accelerations), h * h);
+            let renewed = sum(&core.accelerations(&positions), 1.0, rest, 1.0);
+            gap = size(&sum(&renewed, 1.0, accelerations, -1.0));
+            *accelerations = renewed;
+            if gap <= settled {
+                break;
+            }
+        }
+        (gap <= settled).then_some(positions)
+    })
 }
+
+fn transform(matrix: &Matrix, vectors: &Nodes) -> Nodes {
+    dispatch!(Level::new(), _ => apply(matrix, vectors))
+}
+
+/// The root of the summed squares.
+#[inline(always)]
+fn size(vectors: &Nodes) -> f64 {
+    let squares = dot(vectors, vectors).0;
+    let quarters: Lanes<4> = Lanes::each(|i| (squares[i] + squares[i + 8]) + (squares[i + 4] + squares[i + 12]));
+    quarters.0.iter().sum::<f64>().sqrt()
+}
+
+type Nodes = Vectors<NODES>;
 
 /// Indexed by input, then by output.
 type Matrix = [[f64; NODES]; NODES];
 
-/// `base` + `scale` × `matrix` × `vectors`, an axis at a time so that it runs across the nodes.
-fn apply(matrix: &Matrix, vectors: &[Vector; NODES], scale: f64, base: &[Vector; NODES]) -> [Vector; NODES] {
-    let [x, y, z] = [0, 1, 2].map(|axis| {
-        let mut sums = [0.0; NODES];
-        for (column, vector) in matrix.iter().zip(vectors) {
-            sums = from_fn(|i| sums[i] + column[i] * vector.0[axis]);
-        }
-        sums
-    });
-    from_fn(|i| base[i] + Vector::new(x[i], y[i], z[i]) * scale)
+#[inline(always)]
+fn apply(matrix: &Matrix, [x, y, z]: &Nodes) -> Nodes {
+    let mut sums = [Lanes::from(0.0); 3];
+    for (input, column) in matrix.iter().enumerate() {
+        let column = Lanes(*column);
+        sums = [sums[0] + column * x.0[input], sums[1] + column * y.0[input], sums[2] + column * z.0[input]];
+    }
+    sums
 }
 
 fn combine(weights: &[f64; NODES], vectors: &[Vector; NODES]) -> Vector {

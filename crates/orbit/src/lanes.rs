@@ -4,6 +4,7 @@
 //! exactly, so it is the same bit for bit at any width and on any processor. Everything is inlined
 //! into the caller, to be compiled for the vector instructions that it picked.
 
+use crate::Vector;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// The width of a batch: two of the widest registers, so that one's latency hides behind the other.
@@ -92,3 +93,42 @@ macro_rules! arithmetic {
 }
 
 arithmetic!(Add add, Sub sub, Mul mul, Div div);
+
+/// The x, y and z of a vector in each lane.
+pub type Vectors<const N: usize> = [Lanes<N>; 3];
+
+#[inline(always)]
+pub fn vectors<const N: usize>(of: impl Fn(usize) -> Vector) -> Vectors<N> {
+    [Lanes::each(|i| of(i).0.x), Lanes::each(|i| of(i).0.y), Lanes::each(|i| of(i).0.z)]
+}
+
+#[inline(always)]
+pub fn vector<const N: usize>([x, y, z]: &Vectors<N>, lane: usize) -> Vector {
+    Vector::new(x.0[lane], y.0[lane], z.0[lane])
+}
+
+#[inline(always)]
+pub fn dot<const N: usize>(a: &Vectors<N>, b: &Vectors<N>) -> Lanes<N> {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+#[inline(always)]
+pub fn norm<const N: usize>(a: &Vectors<N>) -> Lanes<N> {
+    dot(a, a).sqrt()
+}
+
+#[inline(always)]
+pub fn cross<const N: usize>(a: &Vectors<N>, b: &Vectors<N>) -> Vectors<N> {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+#[inline(always)]
+pub fn scaled<const N: usize>(a: &Vectors<N>, factor: Lanes<N>) -> Vectors<N> {
+    [a[0] * factor, a[1] * factor, a[2] * factor]
+}
+
+/// a p + b q.
+#[inline(always)]
+pub fn sum<const N: usize, F: Into<Lanes<N>> + Copy>(a: &Vectors<N>, p: F, b: &Vectors<N>, q: F) -> Vectors<N> {
+    [a[0] * p + b[0] * q, a[1] * p + b[1] * q, a[2] * p + b[2] * q]
+}

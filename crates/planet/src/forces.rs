@@ -66,6 +66,11 @@ impl<'a> ForceModel<'a> {
         Self { system, third_bodies, field, radiation_area_per_mass: 0.0, relativity: false }
     }
 
+    /// The centre as a point mass, and nothing else.
+    pub fn two_body(system: &'a System) -> Self {
+        Self { third_bodies: ThirdBodies::Only(Vec::new()), field: Field::Degree(0), ..Self::for_flight(system) }
+    }
+
     /// Every harmonic that the bodies have, and relativity.
     pub fn fullest(system: &'a System) -> Self {
         Self { field: Field::Degree(HIGHEST_DEGREE), relativity: true, ..Self::for_flight(system) }

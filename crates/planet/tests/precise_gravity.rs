@@ -4,7 +4,6 @@ use std::f64::consts::TAU;
 use worldline_content::Content;
 use worldline_orbit::integrator::{Step, propagate};
 use worldline_orbit::{BodyId, Conic, Duration, Elements, Instant, State, Vector};
-use worldline_planet::forces::{Field, ThirdBodies};
 use worldline_planet::{ForceModel, System};
 use worldline_testing::assert_near;
 
@@ -15,14 +14,6 @@ fn system() -> System {
     System::load(&Content::built_in()).unwrap()
 }
 
-fn point_mass(system: &System) -> ForceModel<'_> {
-    ForceModel {
-        third_bodies: ThirdBodies::Only(Vec::new()),
-        field: Field::Degree(0),
-        ..ForceModel::for_flight(system)
-    }
-}
-
 fn circular(mu: f64, radius: f64, inclination_deg: f64) -> State {
     let (sine, cosine) = libm::sincos(inclination_deg.to_radians());
     State { position: Vector::X * radius, velocity: Vector::new(0.0, cosine, sine) * (mu / radius).sqrt() }
@@ -31,7 +22,7 @@ fn circular(mu: f64, radius: f64, inclination_deg: f64) -> State {
 #[test]
 fn with_no_other_force_every_step_lies_on_the_conic() {
     let system = system();
-    let (model, mu) = (point_mass(&system), system.body(BodyId::EARTH).mu);
+    let (model, mu) = (ForceModel::two_body(&system), system.body(BodyId::EARTH).mu);
     let forces = model.about(BodyId::EARTH, 0.0);
     for speed in [7.55, 10.2, 10.66, 14.0] {
         let conic = Conic::new(mu, START, State::from_km([7000.0, 0.0, 0.0, 0.0, speed, 0.1]));
@@ -66,7 +57,7 @@ fn a_step_that_was_saved_goes_on_to_the_same_bits_and_the_path_retraces_backward
 fn a_fall_into_a_point_mass_is_an_error() {
     let system = system();
     let at_rest = State::from_km([7000.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
-    let model = point_mass(&system);
+    let model = ForceModel::two_body(&system);
     let error = propagate(&model.about(BodyId::EARTH, 0.0), START, at_rest, START.plus_seconds(DAY)).unwrap_err();
     // Half the period of an orbit with half this semi-major axis.
     assert_near(error.instant.seconds_since(START), 1030.35, 0.01);
@@ -86,7 +77,7 @@ fn a_sun_synchronous_orbit_keeps_pace_with_the_sun() {
 #[test]
 fn a_low_orbit_decays_as_king_hele_says() {
     let system = system();
-    let (model, mu, radius) = (point_mass(&system), system.body(BodyId::EARTH).mu, 6_678_137.0);
+    let (model, mu, radius) = (ForceModel::two_body(&system), system.body(BodyId::EARTH).mu, 6_678_137.0);
     let orbit = Conic::new(mu, START, circular(mu, radius, 0.0));
     let end = START.plus_seconds(orbit.period().unwrap());
     let after = Conic::new(mu, end, propagate(&model.about(BodyId::EARTH, 0.01), START, orbit.start, end).unwrap());
@@ -99,7 +90,7 @@ fn a_low_orbit_decays_as_king_hele_says() {
 #[test]
 fn relativity_turns_mercurys_perihelion_43_arcseconds_a_century() {
     let system = system();
-    let (model, mu) = (ForceModel { relativity: true, ..point_mass(&system) }, system.body(BodyId::SUN).mu);
+    let (model, mu) = (ForceModel { relativity: true, ..ForceModel::two_body(&system) }, system.body(BodyId::SUN).mu);
     let orbit = Conic::new(mu, START, system.state(BodyId(199), BodyId::SUN, START));
     let seconds = 10.0 * orbit.period().unwrap();
     let end = propagate(&model.about(BodyId::SUN, 0.0), START, orbit.start, START.plus_seconds(seconds)).unwrap();
@@ -110,7 +101,7 @@ fn relativity_turns_mercurys_perihelion_43_arcseconds_a_century() {
 #[test]
 fn sunlight_pushes_except_in_the_shadow() {
     let system = system();
-    let (dark, sun) = (point_mass(&system), system.position(BodyId::SUN, BodyId::EARTH, START));
+    let (dark, sun) = (ForceModel::two_body(&system), system.position(BodyId::SUN, BodyId::EARTH, START));
     let lit = ForceModel { radiation_area_per_mass: 1.0, ..dark.clone() };
     let (sunward, aside) = (sun / sun.norm(), sun.any_normal());
     let push = |position: Vector| {

@@ -94,15 +94,19 @@ impl Arguments {
             let report = other
                 .as_ref()
                 .map_or_else(|| validator.check(&trajectory), |other| validator.compare(&trajectory, other))?;
-            let diagnosis =
-                (report.max_error() > self.tolerance).then(|| validator.diagnose(&trajectory, other.as_ref()));
             bar.inc(BAR_LENGTH as u64);
-            Ok(Finding { trajectory, other, report, diagnosis: diagnosis.flatten() })
+            Ok(Finding { trajectory, other, report, diagnosis: None })
         };
         let findings: Vec<anyhow::Result<Finding>> = pairs.into_par_iter().map(check).collect();
         bar.finish_and_clear();
 
-        let verdict = Verdict { findings: findings.into_iter().collect::<Result<_, _>>()?, tolerance: self.tolerance };
+        let mut verdict =
+            Verdict { findings: findings.into_iter().collect::<Result<_, _>>()?, tolerance: self.tolerance };
+        if !verdict.passed() {
+            let worst = verdict.worst_index();
+            let Finding { trajectory, other, diagnosis, .. } = &mut verdict.findings[worst];
+            *diagnosis = self.validator(system, trajectory)?.diagnose(trajectory, other.as_ref());
+        }
         if let Some(path) = &self.png {
             verdict.plot(path)?;
         }

@@ -150,11 +150,13 @@ impl fmt::Display for Finding {
 }
 
 impl Verdict {
+    pub fn worst_index(&self) -> usize {
+        let errors = self.findings.iter().map(|finding| finding.report.max_error()).enumerate();
+        errors.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
+    }
+
     fn worst(&self) -> &Finding {
-        self.findings
-            .iter()
-            .max_by(|a, b| a.report.max_error().total_cmp(&b.report.max_error()))
-            .expect("there is a finding")
+        &self.findings[self.worst_index()]
     }
 
     pub fn passed(&self) -> bool {

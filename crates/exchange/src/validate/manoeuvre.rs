@@ -5,10 +5,12 @@
 
 use crate::Record;
 use std::collections::HashMap;
+use worldline_planet::ForceModel;
 use worldline_planet::coast::Dynamics;
+use worldline_planet::forces::Field;
 
 /// In m/s. No smaller kick is a manoeuvre.
-pub const LEAST_KICK: f64 = 0.01;
+const LEAST_KICK: f64 = 0.01;
 /// How many times the usual kick, and those just before, a manoeuvre must be.
 const CONTRAST: f64 = 10.0;
 const SAMPLES: usize = 15;
@@ -17,19 +19,31 @@ const SAMPLES: usize = 15;
 struct Miss {
     position: f64,
     kick: f64,
+    /// What the centre's bulge and the other bodies did to the velocity meanwhile. A file made
+    /// with other forces has kicks in proportion to this, which peaks sharply at a periapsis.
+    disturbance: f64,
+}
+
+/// The medians of a spread of the records.
+#[derive(Clone, Copy)]
+struct Usual {
+    position: f64,
+    kick: f64,
+    share_of_disturbance: f64,
 }
 
 pub struct Detector<'a> {
     dynamics: Dynamics<'a>,
     records: &'a [Record],
     misses: HashMap<usize, Miss>,
+    usual: Option<Usual>,
     /// The last record found to be in a burn, and the kick below which that burn is over.
     burning: Option<(usize, f64)>,
 }
 
 impl<'a> Detector<'a> {
     pub fn new(dynamics: Dynamics<'a>, records: &'a [Record]) -> Self {
-        Self { dynamics, records, misses: HashMap::new(), burning: None }
+        Self { dynamics, records, misses: HashMap::new(), usual: None, burning: None }
     }
 
     /// Whether a `rough` estimate of a kick is worth the cost of [`Self::kick`].
@@ -48,16 +62,19 @@ impl<'a> Detector<'a> {
                 LEAST_KICK.max(CONTRAST * usual.kick.max(before.unwrap_or(0.0)))
             }
         };
+        let from_other_forces = (CONTRAST * usual.share_of_disturbance).min(2.0) * miss.disturbance;
         let interval = self.records[index].instant.seconds_since(self.records[index - 1].instant);
         let explained = miss.position <= 2.0 * miss.kick * interval + CONTRAST * usual.position;
-        (miss.kick > threshold && explained).then(|| {
+        (miss.kick > threshold.max(from_other_forces) && explained).then(|| {
             self.burning = Some((index, threshold));
             miss.kick
         })
     }
 
-    /// The medians of a spread of the records.
-    fn usual(&mut self) -> Miss {
+    fn usual(&mut self) -> Usual {
+        if let Some(usual) = self.usual {
+            return usual;
+        }
         let indices = (1..self.records.len()).step_by(self.records.len().div_ceil(SAMPLES));
         let misses: Vec<Miss> = indices.map(|index| self.miss(index)).collect();
         let median = |part: fn(&Miss) -> f64| {
@@ -65,14 +82,29 @@ impl<'a> Detector<'a> {
             values.sort_by(f64::total_cmp);
             values[(values.len() - 1) / 2]
         };
-        Miss { position: median(|miss| miss.position), kick: median(|miss| miss.kick) }
+        *self.usual.insert(Usual {
+            position: median(|miss| miss.position),
+            kick: median(|miss| miss.kick),
+            share_of_disturbance: median(|miss| (miss.kick / miss.disturbance).min(1.0)),
+        })
     }
 
     fn miss(&mut self, index: usize) -> Miss {
-        let (before, record) = (&self.records[index - 1], &self.records[index]);
+        let (before, record, dynamics) = (&self.records[index - 1], &self.records[index], self.dynamics);
         *self.misses.entry(index).or_insert_with(|| {
-            let gap = record.state - self.dynamics.coast(before.instant, before.state).state(record.instant);
-            Miss { position: gap.position.norm(), kick: gap.velocity.norm() }
+            let gap = record.state - dynamics.coast(before.instant, before.state).state(record.instant);
+            let disturbed = ForceModel { field: Field::Degree(2), ..ForceModel::for_flight(dynamics.model.system) };
+            let bare = ForceModel::two_body(disturbed.system);
+            let (center, start) =
+                Dynamics { model: &disturbed, ..dynamics }.home(dynamics.center, before.instant, before.state);
+            let [with, without] = [&disturbed, &bare].map(|model| {
+                Dynamics { model, drag_area_per_mass: 0.0, center }.coast(before.instant, start).state(record.instant)
+            });
+            Miss {
+                position: gap.position.norm(),
+                kick: gap.velocity.norm(),
+                disturbance: (with - without).velocity.norm(),
+            }
         })
     }
 }

@@ -29,13 +29,14 @@ pub use report::{Basis, Manoeuvre, Model, Report, Residual};
 
 use crate::{Build, Format, Record, Segment, Trajectory};
 use worldline_input::Problem;
-use worldline_orbit::{Duration, EphemerisError, Instant, State};
-use worldline_planet::forces::{Field, ThirdBodies};
+use worldline_orbit::{BodyId, Duration, EphemerisError, Instant, State};
 use worldline_planet::{ForceModel, System};
 
 /// A TLE has no records, so it is sampled this often for a day from its epoch.
 const TLE_STEP: Duration = Duration::from_whole_seconds(600);
 const TLE_STEPS: i64 = 144;
+/// The errors, in metres, that a barycentric table from before DE440 shows.
+const BARYCENTRE_SHIFT: std::ops::Range<f64> = 90e3..150e3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Drag {
@@ -79,9 +80,7 @@ impl<'a> Validator<'a> {
 
     /// With the centre as a point mass, and no other force.
     pub fn two_body(system: &'a System) -> Self {
-        let third_bodies = ThirdBodies::Only(Vec::new());
-        let forces = ForceModel { third_bodies, field: Field::Degree(0), ..ForceModel::for_flight(system) };
-        Self { forces, drag: Drag::Off, radiation: false, ..Self::new(system) }
+        Self { forces: ForceModel::two_body(system), drag: Drag::Off, radiation: false, ..Self::new(system) }
     }
 
     /// The forces on a craft of which a file says this much, and its drag area per mass if known.
@@ -139,6 +138,12 @@ impl<'a> Validator<'a> {
             report.notes.push(format!(
                 "{name} follows mean elements here, good to 0.1% of its orbit or so; --ephemeris takes JPL's SPK file"
             ));
+        }
+        let is_barycentric = |segment: &Segment| segment.center.id == Some(BodyId::SOLAR_SYSTEM_BARYCENTRE);
+        if trajectory.segments.iter().any(is_barycentric) && BARYCENTRE_SHIFT.contains(&report.rms_error()) {
+            let note =
+                "the barycentre of ephemerides older than DE440 lies about 120 km away; try the Sun as the centre";
+            report.notes.push(note.into());
         }
         Ok(report)
     }

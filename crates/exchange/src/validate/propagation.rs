@@ -130,7 +130,7 @@ impl Task<'_> {
                     report.residuals.push(Residual::new(index, record, has_velocity, reference));
                 }
             }
-            report.notes.extend(coast.stopped);
+            report.notes.extend(coast.stopped.filter(|reason| !report.notes.contains(reason)));
             report.records += records.len();
         }
         Ok(report)

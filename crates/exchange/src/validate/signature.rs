@@ -1,13 +1,16 @@
 //! Recognises a wrong frame, time scale or centre: the label whose correction removes the error.
 
-use super::{Drag, Validator, with_records};
+use super::{Drag, Validator};
 use crate::segment::{Heading, Method};
-use crate::{Frame, Object, Record, Segment, Trajectory};
+use crate::{Format, Frame, Object, Record, Segment, Trajectory};
 use worldline_orbit::BodyId;
 use worldline_orbit::calendar::Scale;
+use worldline_planet::forces::Field;
 
 /// How many records each trial uses.
 const TRIAL_RECORDS: usize = 120;
+/// A wrong label costs far more than the harmonics above this degree do.
+const TRIAL_DEGREE: usize = 16;
 /// How many times smaller a correction must make the error.
 const CONVINCING: f64 = 10.0;
 
@@ -23,7 +26,10 @@ impl Validator<'_> {
     /// Says which label of the file, or of the `other` that it is compared with, seems to be wrong.
     pub fn diagnose(&self, trajectory: &Trajectory, other: Option<&Trajectory>) -> Option<String> {
         let drag = if self.drag == Drag::Off { Drag::Off } else { Drag::AsGiven };
-        let plain = Self { drag, restarts: false, progress: &|_| (), ..self.clone() };
+        let mut plain = Self { drag, restarts: false, progress: &|_| (), ..self.clone() };
+        if let Field::Degree(degree) = &mut plain.forces.field {
+            *degree = TRIAL_DEGREE.min(*degree);
+        }
         let found = [Some((trajectory, other)), other.map(|other| (other, Some(trajectory)))];
         let mut found =
             found.into_iter().flatten().filter_map(|(suspect, other)| plain.best_correction(suspect, other));
@@ -33,8 +39,9 @@ impl Validator<'_> {
     }
 
     fn best_correction(&self, suspect: &Trajectory, other: Option<&Trajectory>) -> Option<String> {
-        let (system, suspect) = (self.forces.system, with_records(suspect).ok()?);
-        let segment = suspect.segments.first()?;
+        // A TLE has no labels to get wrong.
+        let (system, segment) =
+            (self.forces.system, suspect.segments.first().filter(|_| suspect.format != Format::Tle)?);
         let usable = |record: &&Record| other.is_none_or(|other| other.segment_at(record.instant).is_some());
         let records: Vec<Record> = segment.records().iter().filter(usable).take(TRIAL_RECORDS).copied().collect();
         let error = |fault: Fault| {

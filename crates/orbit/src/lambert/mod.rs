@@ -15,7 +15,7 @@
 mod curve;
 
 use crate::Vector;
-use crate::lanes::{Lanes, WIDE};
+use crate::lanes::{Lanes, Vectors, WIDE, cross, dot, norm, scaled, sum, vector};
 use curve::{Curve, Search};
 use fearless_simd::{Level, dispatch};
 
@@ -132,8 +132,6 @@ impl Lambert {
     }
 }
 
-type Vectors<const N: usize> = [Lanes<N>; 3];
-
 /// The centre and the two ends, in the letters of Izzo, *Revisiting Lambert's problem* (2015).
 struct Triangle<const N: usize> {
     radii: [Lanes<N>; 2],
@@ -201,39 +199,11 @@ impl<const N: usize> Triangle<N> {
 
 #[inline(always)]
 fn transfer<const N: usize>([v1, v2]: &[Vectors<N>; 2], lane: usize) -> Option<Transfer> {
-    let vector = |[x, y, z]: &Vectors<N>| Vector::new(x.0[lane], y.0[lane], z.0[lane]);
-    let (departure, arrival) = (vector(v1), vector(v2));
+    let (departure, arrival) = (vector(v1, lane), vector(v2, lane));
     departure.dot(arrival).is_finite().then_some(Transfer { departure, arrival })
 }
 
 #[inline(always)]
 fn gather<const N: usize>(problems: &[Lambert], part: impl Fn(&Lambert) -> Vector) -> Vectors<N> {
-    let of = |lane: usize| part(&problems[lane]).0;
-    [Lanes::each(|i| of(i).x), Lanes::each(|i| of(i).y), Lanes::each(|i| of(i).z)]
-}
-
-#[inline(always)]
-fn dot<const N: usize>(a: &Vectors<N>, b: &Vectors<N>) -> Lanes<N> {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-#[inline(always)]
-fn norm<const N: usize>(a: &Vectors<N>) -> Lanes<N> {
-    dot(a, a).sqrt()
-}
-
-#[inline(always)]
-fn cross<const N: usize>(a: &Vectors<N>, b: &Vectors<N>) -> Vectors<N> {
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
-}
-
-#[inline(always)]
-fn scaled<const N: usize>(a: &Vectors<N>, factor: Lanes<N>) -> Vectors<N> {
-    [a[0] * factor, a[1] * factor, a[2] * factor]
-}
-
-/// a p + b q.
-#[inline(always)]
-fn sum<const N: usize, F: Into<Lanes<N>> + Copy>(a: &Vectors<N>, p: F, b: &Vectors<N>, q: F) -> Vectors<N> {
-    [a[0] * p + b[0] * q, a[1] * p + b[1] * q, a[2] * p + b[2] * q]
+    crate::lanes::vectors(|lane| part(&problems[lane]))
 }
