@@ -15,7 +15,7 @@ use crate::frame::{Cosmos, Now};
 use crate::screenshot::{Loading, Still};
 use bevy::ecs::system::SystemParam;
 use bevy::light::{CascadeShadowConfig, Cascades};
-use bevy::math::{DMat4, DVec3};
+use bevy::math::{DMat4, DQuat, DVec2, DVec3};
 use bevy::prelude::*;
 use std::sync::Arc;
 use worldline_input::Problem;
@@ -23,6 +23,8 @@ use worldline_orbit::BodyId;
 
 /// A body whose radius spans fewer pixels than the first is only a point, and more than the second only a globe.
 const POINT_TO_GLOBE: (f64, f64) = (0.6, 2.0);
+/// A body whose radius spans more than this angle lights the craft, and is kept ready even when out of view.
+const CLOSE: f64 = 0.015;
 /// The time in which the exposure closes most of the gap to the right one.
 const ADAPTING_SECONDS: f32 = 0.4;
 /// After this long the first picture is shown, however incomplete.
@@ -92,6 +94,41 @@ pub fn compose(
     }
 }
 
+/// The eye's view in this frame, in ICRF axes.
+struct Outlook<'a> {
+    all: &'a [Placed<'a>],
+    sun: &'a Placed<'a>,
+    viewport: DVec2,
+    /// Pixels a radian.
+    focal: f64,
+    world_from_lens: DQuat,
+    clip_from_world: DMat4,
+    /// Inward normals of the four sides of the view.
+    sides: [DVec3; 4],
+}
+
+impl<'a> Outlook<'a> {
+    fn new(all: &'a [Placed], eye: &Eye, camera: &Camera) -> Result<Self, Problem> {
+        let sun = all.iter().find(|placed| placed.body.id == BodyId::SUN);
+        let viewport = camera.physical_viewport_size().unwrap_or(UVec2::ONE).max(UVec2::ONE).as_dvec2();
+        let (focal, world_from_lens) = (viewport.y / 2.0 / (eye.field_of_view / 2.0).tan(), wide_turn(eye.orientation));
+        let projection =
+            DMat4::perspective_infinite_reverse_rh(eye.field_of_view, viewport.x / viewport.y, NEAR.into());
+        let inward = |axis: DVec3| {
+            world_from_lens * (axis * focal - DVec3::Z * axis.truncate().abs().dot(viewport) / 2.0).normalize()
+        };
+        Ok(Self {
+            all,
+            sun: sun.ok_or_else(|| Problem::in_file("planets", "there is no Sun"))?,
+            viewport,
+            focal,
+            world_from_lens,
+            clip_from_world: projection * DMat4::from_quat(world_from_lens.inverse()),
+            sides: [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y].map(inward),
+        })
+    }
+}
+
 impl Setting<'_, '_> {
     /// With whether all that is in view has loaded.
     fn scene(
@@ -99,107 +136,124 @@ impl Setting<'_, '_> {
         Globes(globes, shared): &mut Globes,
         daylight: &mut Daylight,
     ) -> Result<(Option<Scene>, bool), Problem> {
-        let (eye, now, detail) = (&*self.eye, self.now.0, self.quality.detail());
         let shared = shared.get(|| {
             let (content, gpu) = (self.cosmos.content.clone(), self.gpu.clone());
             move || SharedMaps::new(&content, &gpu)
         })?;
-        let all = Placed::all(&self.cosmos.system, eye, now);
-        let sun = all.iter().find(|placed| placed.body.id == BodyId::SUN);
-        let sun = sun.ok_or_else(|| Problem::in_file("planets", "there is no Sun"))?;
+        let all = Placed::all(&self.cosmos.system, &self.eye, self.now.0);
+        let outlook = Outlook::new(&all, &self.eye, &self.camera)?;
         let mut bodies: Vec<_> = all.iter().zip(globes).filter(|(placed, _)| placed.body.id != BodyId::SUN).collect();
         bodies.sort_by(|a, b| (a.0.offset.length() - a.0.radius()).total_cmp(&(b.0.offset.length() - b.0.radius())));
-
-        let viewport = self.camera.physical_viewport_size().unwrap_or(UVec2::ONE).max(UVec2::ONE).as_dvec2();
-        let focal = viewport.y / 2.0 / (eye.field_of_view / 2.0).tan();
-        let world_from_lens = wide_turn(eye.orientation);
-        let projection =
-            DMat4::perspective_infinite_reverse_rh(eye.field_of_view, viewport.x / viewport.y, NEAR.into());
-        let clip_from_world = projection * DMat4::from_quat(world_from_lens.inverse());
-        let inward = |axis: DVec3, pixels: f64| world_from_lens * (axis * focal - DVec3::Z * pixels / 2.0).normalize();
-        let sides = [(DVec3::X, viewport.x), (-DVec3::X, viewport.x), (DVec3::Y, viewport.y), (-DVec3::Y, viewport.y)];
-        let sides = sides.map(|(axis, pixels)| inward(axis, pixels));
 
         let mut complete = shared.is_some();
         if let Some((near, globe)) =
             bodies.iter_mut().max_by(|a, b| a.0.apparent_radius().total_cmp(&b.0.apparent_radius()))
         {
-            let close = near.apparent_radius() > 0.01;
-            let maps = if close { globe.maps(&self.gpu)? } else { None };
-            complete &= maps.is_some() || !close;
-            let found = Daylight::at_eye(&all, sun, near, &globe.appearance, maps.as_deref(), now);
-            let lag = if self.still.is_some() { 0.0 } else { (-self.time.delta_secs() / ADAPTING_SECONDS).exp() };
-            let gain = found.gain * found.glare_allowance((world_from_lens * DVec3::NEG_Z).as_vec3());
-            *daylight = Daylight { gain: gain * (daylight.gain.max(0.3) / gain).powf(lag), ..found };
+            complete &= self.adapt(daylight, &outlook, near, globe)?;
         }
-
-        let (mut points, mut drawn) = (Vec::new(), Vec::new());
+        let (mut points, mut globes) = (Vec::new(), Vec::new());
         for (placed, globe) in bodies {
-            let (pixels, extent) = (placed.apparent_radius() * focal, globe.extent(placed.body));
-            let in_view = sides.iter().all(|side| side.dot(placed.offset) > -extent);
-            let wanted = pixels > POINT_TO_GLOBE.0 && (in_view || self.still.is_none() && pixels > 0.02 * focal);
-            let maps = if wanted { globe.maps(&self.gpu)? } else { None };
+            let pixels = placed.apparent_radius() * outlook.focal;
             let as_point = ((POINT_TO_GLOBE.1 - pixels) / (POINT_TO_GLOBE.1 - POINT_TO_GLOBE.0)).min(1.0) as f32;
             if as_point > 0.0 {
-                let point = globe.point(placed, sun);
+                let point = globe.point(placed, outlook.sun);
                 // Nearer than the globe, which would hide the middle of it.
                 points.push(Point { position: point.position * 0.98, colour: point.colour * as_point, ..point });
             }
-            if !wanted {
-                if pixels < POINT_TO_GLOBE.0 {
-                    globe.tree.clear();
-                }
+            if as_point == 1.0 {
+                globe.tree.clear();
                 continue;
             }
-            let world_from_fixed = placed.world_from_fixed(now);
-            let view = Viewpoint {
-                position: world_from_fixed.inverse() * -placed.offset,
-                sides: sides.map(|side| world_from_fixed.inverse() * side),
-                focal,
-                detail,
-                still: self.still.is_some(),
-                clock: self.time.elapsed_secs_f64(),
-            };
-            let (patches, built) = globe.tree.select(placed.body, &view, &self.cosmos, &self.gpu);
-            let has_scatter = placed.body.solid && globe.appearance.look.has_scatter();
-            let (scatter, strewn) =
-                if has_scatter { globe.scatter.select(placed.body, &view, &self.gpu) } else { (Vec::new(), true) };
-            complete &= built && strewn && maps.is_some();
-            let Some(maps) = maps.filter(|_| in_view) else { continue };
-            // Exposure is for the eye's distance from the Sun; a body seen from much farther out would burn out.
-            let nearer_sun = (sun.offset.length() / (sun.offset - placed.offset).length()).powi(2).clamp(0.5, 1.5);
-            let uniform = uniforms::Globe {
-                clip_from_fixed: (clip_from_world * DMat4::from_quat(world_from_fixed)).as_mat4(),
-                sunlight: daylight.balance * daylight.white() * nearer_sun as f32 * globe.dodging(),
-                night_light: daylight.night_light(placed.apparent_radius() as f32),
-                ..globe.uniform(&self.cosmos.system, &maps, placed, &all, sun, now)
-            };
-            drawn.push(SceneGlobe { uniform, maps, relief: globe.appearance.look.ground.relief, patches, scatter });
+            let (drawn, loaded) = self.globe(daylight, &outlook, placed, globe)?;
+            globes.extend(drawn);
+            complete &= loaded;
         }
+        let frame = self.frame(daylight, &outlook);
+        let scene = shared.map(|shared| {
+            let star_count = shared.magnitudes.partition_point(|&magnitude| magnitude < frame.faintest);
+            Scene { frame, star_count: star_count.min(self.stars.count), shared, points, globes }
+        });
+        Ok((scene, complete))
+    }
 
-        let starlight = daylight.starlight() * self.stars.brightness;
-        // A longer lens reaches fainter stars.
-        let faintest = 8.0 + 3.0 * (starlight.max(1e-6).log10() + (focal as f32 / 870.0).max(1.0).log10());
-        let frame = Frame {
-            clip_from_world: clip_from_world.as_mat4(),
-            world_from_lens: Mat3::from_quat(world_from_lens.as_quat()),
-            viewport: viewport.as_vec2(),
-            pixel_angle: focal.recip() as f32,
-            seconds: now.tdb_seconds().rem_euclid(WAVE_CYCLE_SECONDS) as f32,
-            sun: sun.offset.as_vec3(),
-            sun_angle: sun.apparent_radius().min(0.95).asin() as f32,
+    /// Finds the light at the eye and moves the exposure toward it. Returns whether the air's tables have loaded.
+    fn adapt(
+        &self,
+        daylight: &mut Daylight,
+        outlook: &Outlook,
+        near: &Placed,
+        globe: &mut Globe,
+    ) -> Result<bool, Problem> {
+        let close = near.apparent_radius() > CLOSE;
+        let maps = if close { globe.maps(&self.gpu)? } else { None };
+        let found = Daylight::at_eye(outlook.all, outlook.sun, near, &globe.appearance, maps.as_deref(), self.now.0);
+        let lag = if self.still.is_some() { 0.0 } else { (-self.time.delta_secs() / ADAPTING_SECONDS).exp() };
+        let gain = found.gain * found.glare_allowance((outlook.world_from_lens * DVec3::NEG_Z).as_vec3());
+        *daylight = Daylight { gain: gain * (daylight.gain.max(0.3) / gain).powf(lag), ..found };
+        Ok(maps.is_some() || !close)
+    }
+
+    /// What to draw of a body that is more than a point, and whether that is all that the view calls for.
+    fn globe(
+        &self,
+        daylight: &Daylight,
+        outlook: &Outlook,
+        placed: &Placed,
+        globe: &mut Globe,
+    ) -> Result<(Option<SceneGlobe>, bool), Problem> {
+        let (body, now, still) = (placed.body, self.now.0, self.still.is_some());
+        let world_from_fixed = placed.world_from_fixed(now);
+        let view = Viewpoint {
+            position: world_from_fixed.inverse() * -placed.offset,
+            sides: outlook.sides.map(|side| world_from_fixed.inverse() * side),
+            focal: outlook.focal,
+            detail: self.quality.detail(),
+            still,
+            clock: self.time.elapsed_secs_f64(),
+        };
+        let in_view = view.sees(DVec3::ZERO, globe.extent(body));
+        if !in_view && (still || placed.apparent_radius() < CLOSE) {
+            return Ok((None, true));
+        }
+        let maps = globe.maps(&self.gpu)?;
+        let (patches, built) = globe.tree.select(body, &view, &self.cosmos, &self.gpu);
+        let has_scatter = body.solid && globe.appearance.look.has_scatter();
+        let (scatter, strewn) =
+            if has_scatter { globe.scatter.select(body, &view, &self.gpu) } else { (Vec::new(), true) };
+        let Some(maps) = maps.filter(|_| in_view) else { return Ok((None, !in_view)) };
+
+        // Exposure is for the eye's distance from the Sun; a body seen from much farther out would burn out.
+        let sun = outlook.sun;
+        let nearer_sun = (sun.offset.length() / (sun.offset - placed.offset).length()).powi(2).clamp(0.5, 1.5);
+        let uniform = uniforms::Globe {
+            clip_from_fixed: (outlook.clip_from_world * DMat4::from_quat(world_from_fixed)).as_mat4(),
+            sunlight: daylight.balance * daylight.white() * nearer_sun as f32 * globe.dodging(),
+            night_light: daylight.night_light(placed.apparent_radius() as f32),
+            ..globe.uniform(&self.cosmos.system, &maps, placed, outlook.all, sun, now)
+        };
+        let relief = globe.appearance.look.ground.relief;
+        Ok((Some(SceneGlobe { uniform, maps, relief, patches, scatter }), built && strewn))
+    }
+
+    fn frame(&self, daylight: &Daylight, outlook: &Outlook) -> Frame {
+        let (starlight, detail) = (daylight.starlight() * self.stars.brightness, self.quality.detail());
+        // A longer lens reaches fainter stars than one of 45° over 720 pixels.
+        let reach = (outlook.focal as f32 / 870.0).max(1.0);
+        Frame {
+            clip_from_world: outlook.clip_from_world.as_mat4(),
+            world_from_lens: Mat3::from_quat(outlook.world_from_lens.as_quat()),
+            viewport: outlook.viewport.as_vec2(),
+            pixel_angle: outlook.focal.recip() as f32,
+            seconds: self.now.0.tdb_seconds().rem_euclid(WAVE_CYCLE_SECONDS) as f32,
+            sun: outlook.sun.offset.as_vec3(),
+            sun_angle: outlook.sun.apparent_radius().min(0.95).asin() as f32,
             sun_colour: daylight.direct / daylight.through_air.max_element().max(1e-6),
             starlight,
-            faintest,
+            faintest: 8.0 + 3.0 * (starlight.max(1e-6) * reach).log10(),
             air_steps: detail.air_steps,
             cloud_steps: detail.cloud_steps,
             ..default()
-        };
-        let scene = shared.map(|shared| {
-            let star_count = shared.magnitudes.partition_point(|&magnitude| magnitude < faintest);
-            Scene { frame, star_count: star_count.min(self.stars.count), shared, points, globes: drawn }
-        });
-        Ok((scene, complete))
+        }
     }
 }
 
