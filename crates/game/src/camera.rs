@@ -104,12 +104,13 @@ impl Rig {
         let look = self.flight.get_or_insert_with(|| {
             // With the Sun over the right shoulder, which lights the craft and still shows its roundness.
             let from_sun = session.simulation.system().position(body.id, BodyId::SUN, situation.now);
-            Look { heading: Look::along(from_sun, axes).heading + 0.9, pitch: -0.06, zoom: 1.0 }
+            Look { heading: Look::along(from_sun, axes).heading + 0.9, pitch: 0.04, zoom: 1.0 }
         });
         look.zoom = look.zoom.clamp(0.28, 2e4 / framing);
         // Tilting with the horizon keeps the ground in the picture all the way to orbit.
         let radius = body.shape.radii.mean();
         let dip = (radius / (radius + situation.local.altitude.max(0.0))).acos();
+        let dip = dip + 0.12 * (situation.local.altitude / 3e3).clamp(0.0, 1.0);
         let forward = Look { pitch: look.pitch - dip.min(1.2), ..*look }.forward(axes);
         let position = above_ground(body, target - forward * (framing * look.zoom), situation.now, CLEARANCE);
         Eye::looking(body.id, position, target - position, axes.1)
@@ -144,9 +145,13 @@ impl Rig {
             let sun = toward(system.position(BodyId::SUN, body.id, now));
             Look::along(-(craft + sun * 0.35 + axes.1 * 0.55), axes)
         });
-        look.zoom = look.zoom.clamp(1.03 * body.outer_radius() / framing, 200.0 * AU / framing);
-        let forward = look.forward(axes);
-        Eye::looking(body.id, forward * -(framing * look.zoom), forward, axes.1)
+        // Zooming in from the whole orbit closes on the craft, unless a body has been chosen.
+        let craft = near.filter(|_| self.focus.is_none()).map(|situation| situation.rigid.state.position);
+        let nearest = if craft.is_some() { 2e3 } else { 1.03 * body.outer_radius() };
+        look.zoom = look.zoom.clamp(nearest / framing, 200.0 * AU / framing);
+        let target = craft.unwrap_or(Vector::ZERO) * (1.6 * (1.0 - look.zoom)).clamp(0.0, 1.0);
+        let position = above_ground(body, target - look.forward(axes) * (framing * look.zoom), now, 500.0);
+        Eye::looking(body.id, position, target - position, axes.1)
     }
 }
 

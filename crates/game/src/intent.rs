@@ -37,7 +37,7 @@ pub enum Intent {
     Quit,
 
     ToggleMap,
-    /// `None` follows the craft.
+    /// `None` goes back to the craft.
     Focus(Option<BodyId>),
     NextFocus,
     ToggleMenu,

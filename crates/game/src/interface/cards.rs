@@ -22,7 +22,7 @@ const FLYING: [(&str, &str); 10] = [
     ("Enter", "Let the plan fly, or take over"),
 ];
 const WATCHING: [(&str, &str); 10] = [
-    (".  ,  /", "Warp faster, slower, stop"),
+    ("Period, comma", "Warp faster, slower; / stops it"),
     ("N, J", "Warp to next event, to a date"),
     ("P", "Pause"),
     ("M", "Map"),
@@ -52,48 +52,37 @@ fn choice(ui: &mut Ui, label: &str, key: &str, lit: Option<Color32>) -> bool {
 }
 
 pub fn menu(context: &Context, universe: &Universe, kind: Card, asked: &mut Vec<Intent>) {
-    card(
-        context,
-        "menu",
-        Align2::LEFT_CENTER,
-        vec2(if kind == Card::Welcome { 110.0 } else { 470.0 }, 0.0),
-        300.0,
-        |ui| {
-            ui.label(text("WORLDLINE", 32.0, INK).extra_letter_spacing(5.0));
-            ui.label(text("Rockets, in the real solar system", BODY, DIM));
-            ui.add_space(10.0);
-            let mut offer = |ui: &mut Ui, label: &str, key: &str, lit, intent| {
-                asked.extend(choice(ui, label, key, lit).then_some(intent))
-            };
-            if kind == Card::Menu {
-                offer(ui, "Go on", "Esc", Some(SKY), Intent::ToggleMenu);
-                offer(ui, "Start this flight again", "", None, Intent::Restart);
-                offer(ui, "Quick save", "F5", None, Intent::QuickSave);
+    let (anchor, inset) =
+        if kind == Card::Welcome { (Align2::LEFT_CENTER, 110.0) } else { (Align2::CENTER_CENTER, 0.0) };
+    card(context, "menu", anchor, vec2(inset, 0.0), 300.0, |ui| {
+        ui.label(text("WORLDLINE", 32.0, INK).extra_letter_spacing(5.0));
+        ui.label(text("Rockets, in the real solar system", BODY, DIM));
+        ui.add_space(10.0);
+        let mut offer = |ui: &mut Ui, label: &str, key: &str, lit, intent| {
+            asked.extend(choice(ui, label, key, lit).then_some(intent))
+        };
+        if kind == Card::Menu {
+            offer(ui, "Go on", "Esc", Some(SKY), Intent::ToggleMenu);
+            offer(ui, "Start this flight again", "", None, Intent::Restart);
+            offer(ui, "Quick save", "F5", None, Intent::QuickSave);
+        }
+        let by_hand = Opening::first_flight(true);
+        offer(ui, "Fly to orbit by hand", "", (kind == Card::Welcome).then_some(AMBER), Intent::Open(by_hand.clone()));
+        offer(ui, "Watch the plan fly it", "", None, Intent::Open(Opening::first_flight(false)));
+        if let Some(save) = quick_save() {
+            offer(ui, "Continue the quick save", "F9", None, Intent::Open(save));
+        }
+        ui.add_space(6.0);
+        ui.label(caption("Other examples"));
+        ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
+            for name in universe.examples().into_iter().filter(|name| *name != by_hand.name) {
+                let label = words::capitalised(&name.replace('-', " "));
+                offer(ui, &label, "", None, Intent::Open(Opening { name, hold: false }));
             }
-            let by_hand = Opening::first_flight(true);
-            offer(
-                ui,
-                "Fly to orbit by hand",
-                "",
-                (kind == Card::Welcome).then_some(AMBER),
-                Intent::Open(by_hand.clone()),
-            );
-            offer(ui, "Watch the plan fly it", "", None, Intent::Open(Opening::first_flight(false)));
-            if let Some(save) = quick_save() {
-                offer(ui, "Continue the quick save", "F9", None, Intent::Open(save));
-            }
-            ui.add_space(6.0);
-            ui.label(caption("Other examples"));
-            ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
-                for name in universe.examples().into_iter().filter(|name| *name != by_hand.name) {
-                    let label = words::capitalised(&name.replace('-', " "));
-                    offer(ui, &label, "", None, Intent::Open(Opening { name, hold: false }));
-                }
-            });
-            ui.add_space(6.0);
-            offer(ui, "Quit", "", None, Intent::Quit);
-        },
-    );
+        });
+        ui.add_space(6.0);
+        offer(ui, "Quit", "", None, Intent::Quit);
+    });
 }
 
 pub fn help(context: &Context, asked: &mut Vec<Intent>) {

@@ -24,6 +24,7 @@ pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, reference
             throttle(ui, craft.throttle_lever(), asked);
             let (rect, _) = ui.allocate_exact_size(vec2(BALL, BALL), Sense::hover());
             navball::paint(ui.painter(), rect.center(), BALL / 2.0, &situation, reference);
+            ui.add_space(4.0);
             ui.vertical(|ui| loads(ui, &situation, simulation.felt_acceleration(craft) / G0));
         });
         ui.add_space(2.0);
@@ -80,7 +81,7 @@ fn loads(ui: &mut Ui, situation: &Situation, g: f64) {
         ("Pitch", format!("{}°", words::number(pitch, 0)), INK),
         ("Heading", format!("{heading:03.0}°"), INK),
         ("Vertical", words::speed(climb), INK),
-        ("Dyn. press.", format!("{} kPa", words::number(pressure, 1)), alarm(pressure, 30.0)),
+        ("Dynamic q", format!("{} kPa", words::number(pressure, 1)), alarm(pressure, 30.0)),
         ("Load", format!("{g:.1} g"), alarm(g, 4.0)),
     ] {
         ui.label(caption(name));

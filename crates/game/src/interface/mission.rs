@@ -55,22 +55,32 @@ fn status(craft: &Craft, situation: &Situation) -> (String, Color32) {
     }
 }
 
+/// The radius that apsides are measured from: the equator's, as in a report. A rocket that is still low
+/// would then have its apoapsis below itself, so for one that will fall back it starts as the local radius.
+pub fn apsis_datum(situation: &Situation) -> f64 {
+    let (equator, altitude) = (situation.body.shape.equatorial_radius(), situation.local.altitude);
+    let local = situation.rigid.state.position.norm() - altitude;
+    let risen = if situation.conic().periapsis() < local { (altitude / (0.02 * equator)).clamp(0.0, 1.0) } else { 1.0 };
+    local + (equator - local) * risen
+}
+
 fn orbit(ui: &mut Ui, situation: &Situation) {
     let (elements, conic) = (Elements::of(situation), situation.conic());
-    let periapsis = elements.periapsis_altitude_km;
+    let datum = apsis_datum(situation);
+    let periapsis = conic.periapsis() - datum;
     let apsides = [
-        ("Apoapsis", elements.apoapsis_altitude_km, conic.time_to_apoapsis()),
+        ("Apoapsis", conic.apoapsis().map(|radius| radius - datum), conic.time_to_apoapsis()),
         ("Periapsis", Some(periapsis), conic.time_to_periapsis().filter(|_| periapsis > 0.0)),
     ];
-    for (name, altitude_km, wait) in apsides {
-        let colour = if altitude_km.is_some_and(|km| km > 0.0) { INK } else { DIM };
-        let altitude = altitude_km.map_or("none".into(), |km| words::distance(1e3 * km));
+    for (name, height, wait) in apsides {
+        let colour = if height.is_some_and(|height| height > 0.0) { INK } else { DIM };
+        let altitude = height.map_or("none".into(), words::distance);
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             theme::spread(ui, text(name, 12.0, DIM), text(altitude, 16.0, colour));
             let when = match wait {
                 Some(seconds) => format!("in {}", words::span(seconds)),
-                None if colour == DIM && altitude_km.is_some() => "underground".into(),
+                None if colour == DIM && height.is_some() => "underground".into(),
                 None => "not ahead".into(),
             };
             theme::spread(ui, text("", SMALL, DIM), text(when, SMALL, DIM));

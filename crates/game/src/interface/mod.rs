@@ -4,7 +4,7 @@
 mod cards;
 mod cockpit;
 pub mod icons;
-mod mission;
+pub mod mission;
 mod navball;
 mod stages;
 pub mod theme;

@@ -1,7 +1,7 @@
 //! The navball: the sky and ground as seen along the craft's nose, which is at its middle.
 
 use super::icons;
-use super::theme::{AMBER, EDGE, INK, NIGHT, font, line};
+use super::theme::{AMBER, EDGE, INK, NIGHT, faded, font, line};
 use crate::helm::Reference;
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Shape, Vec2, vec2};
 use std::f32::consts::{PI, TAU};
@@ -57,7 +57,7 @@ impl Ball<'_> {
 
     fn label(&self, direction: Vector<Hull>, text: &str, size: f32) {
         let facing = ((direction.0.x as f32 - 0.4) * 4.0).clamp(0.0, 1.0);
-        self.painter.text(self.place(direction), Align2::CENTER_CENTER, text, font(size), INK.gamma_multiply(facing));
+        self.painter.text(self.place(direction), Align2::CENTER_CENTER, text, font(size), faded(INK, facing));
     }
 
     /// The ground lies between the rim and the near half of the horizon, which is half an ellipse.
@@ -100,12 +100,12 @@ pub fn paint(painter: &Painter, centre: Pos2, radius: f32, situation: &Situation
     ball.fill(horizon.0[2]);
     for pitch in (-80..=80i32).step_by(10) {
         let (width, strength) =
-            [(1.0, 0.1), (1.0, 0.35), (1.6, 1.0)][usize::from(pitch % 30 == 0) + usize::from(pitch == 0)];
-        ball.curve(width, INK.gamma_multiply(strength), |share| horizon.direction(360.0 * share, f64::from(pitch)));
+            [(1.0, 0.08), (1.0, 0.3), (1.6, 1.0)][usize::from(pitch % 30 == 0) + usize::from(pitch == 0)];
+        ball.curve(width, faded(INK, strength), |share| horizon.direction(360.0 * share, f64::from(pitch)));
     }
     for (point, name) in (0..).zip(["N", "45", "E", "135", "S", "225", "W", "315"]) {
         let (heading, cardinal) = (45.0 * f64::from(point), point % 2 == 0);
-        let colour = INK.gamma_multiply(if cardinal { 0.35 } else { 0.1 });
+        let colour = faded(INK, if cardinal { 0.3 } else { 0.08 });
         ball.curve(1.0, colour, |share| horizon.direction(heading, 160.0 * share - 80.0));
         ball.label(horizon.direction(heading, 7.0), name, if cardinal { 13.0 } else { 10.0 });
         if cardinal {
@@ -129,8 +129,8 @@ pub fn paint(painter: &Painter, centre: Pos2, radius: f32, situation: &Situation
         let direction = aim.direction(situation.rigid.state, situation.local.body_spin);
         let direction = situation.rigid.attitude.inverse() * direction;
         let facing = (5.0 * direction.0.x as f32 - 1.0).clamp(0.0, 1.0);
-        for (width, colour) in [(3.6, NIGHT.gamma_multiply(0.7)), (1.8, icons::colour(aim))] {
-            icons::aim(painter, aim, ball.place(direction), 7.0, width, colour.gamma_multiply(facing));
+        for (width, colour) in [(3.6, faded(NIGHT, 0.7)), (1.8, icons::colour(aim))] {
+            icons::aim(painter, aim, ball.place(direction), 7.0, width, faded(colour, facing));
         }
     }
     icons::nose(painter, centre, 24.0, 4.2, NIGHT);

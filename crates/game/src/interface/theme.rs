@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align, Align2, Color32, Context, FontId, Layout, Rect, RichText, Sense, Stroke, Ui, vec2};
 use std::borrow::Cow;
 
-pub const GLASS: Color32 = Color32::from_rgba_premultiplied(9, 14, 22, 238);
+pub const GLASS: Color32 = Color32::from_rgba_premultiplied(11, 17, 27, 253);
 pub const WELL: Color32 = Color32::from_rgb(32, 43, 58);
 pub const EDGE: Color32 = Color32::from_rgb(56, 71, 91);
 pub const INK: Color32 = Color32::from_rgb(236, 241, 247);
@@ -103,6 +103,12 @@ pub fn gauge(ui: &mut Ui, share: f64, colour: Color32) {
     ui.painter().rect_filled(rect, 2, WELL);
     let filled = Rect::from_min_size(rect.min, vec2(rect.width() * share.clamp(0.0, 1.0) as f32, rect.height()));
     ui.painter().rect_filled(filled, 2, colour);
+}
+
+/// `colour` with this opacity. egui's own fading is for blending in sRGB, and comes out dark in linear light.
+pub fn faded(colour: Color32, opacity: f32) -> Color32 {
+    let [red, green, blue, _] = colour.gamma_multiply(opacity.powf(1.0 / 2.2)).to_array();
+    Color32::from_rgba_premultiplied(red, green, blue, (f32::from(colour.a()) * opacity).round() as u8)
 }
 
 pub fn line(width: f32, colour: Color32) -> Stroke {

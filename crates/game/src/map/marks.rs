@@ -2,7 +2,7 @@
 
 use super::sight::Sight;
 use crate::intent::Intent;
-use crate::interface::theme::{DIM, GLASS, NIGHT, SMALL, font, line};
+use crate::interface::theme::{DIM, GLASS, NIGHT, SMALL, faded, font, line};
 use bevy_egui::egui::{Align2, Color32, Context, Painter, Pos2, Rect, Shape, Vec2, vec2};
 use worldline_orbit::{BodyId, Vector};
 
@@ -46,6 +46,10 @@ impl Marks {
         for (mark, intent) in self.0 {
             let itself = if let Symbol::Body(body, _) = mark.symbol { Some(body) } else { None };
             let Some(at) = sight.place(mark.at, itself) else { continue };
+            // A piece that has barely left its craft would only hide it.
+            if mark.rank > 2 && taken.iter().any(|other: &Rect| other.center().distance(at) < 7.0) {
+                continue;
+            }
             let reach = mark.symbol.paint(&sight.painter, at, mark.colour);
             let label = mark.label(&sight.painter, at, reach, &taken);
             let hit = |click: Pos2| click.distance(at) < reach + 5.0 || label.is_some_and(|rect| rect.contains(click));
@@ -72,7 +76,7 @@ impl Mark {
         let places =
             sides.map(|side| side.anchor_size(at - side.to_sign() * (0.7 * reach + 3.0), size + 2.0 * padding));
         let rect = places.into_iter().find(|rect| !taken.iter().any(|other| other.intersects(*rect)))?;
-        painter.rect_filled(rect, 4, GLASS.gamma_multiply(0.9));
+        painter.rect_filled(rect, 4, faded(GLASS, 0.96));
         if let Some(note) = note {
             painter.galley(rect.min + padding + vec2(0.0, title.size().y), note, DIM);
         }

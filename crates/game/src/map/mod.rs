@@ -8,8 +8,8 @@ use crate::camera::Rig;
 use crate::eye::Eye;
 use crate::frame::Phase;
 use crate::intent::Intent;
-use crate::interface::theme::{AMBER, DIM, GREEN, INK, RED, SKY, VIOLET, line};
-use crate::interface::words;
+use crate::interface::theme::{AMBER, DIM, GREEN, INK, RED, SKY, VIOLET, faded, line};
+use crate::interface::{mission, words};
 use crate::screen::{Screen, View};
 use crate::session::Session;
 use bevy::prelude::*;
@@ -77,7 +77,12 @@ impl Chart<'_> {
             // An orbit fades as it shrinks into its parent, and where it is so large as to be a stray line.
             let strength = ((apart - 8.0) / 30.0).min((12.0 * self.eye.position.norm() / size - 0.5) as f32).min(1.0);
             if let Some(period) = orbit.period().filter(|_| strength > 0.0) {
-                self.sight.conic(&orbit, centre, (0.0, period), line(1.0, BODY_ORBIT.gamma_multiply(0.75 * strength)));
+                self.sight.conic(
+                    &orbit,
+                    centre,
+                    (0.0, period),
+                    line(1.0, faded(BODY_ORBIT, 0.6 * strength * strength)),
+                );
             }
         }
         let radius = self.sight.points_across(body.shape.radii.max(), at);
@@ -97,8 +102,10 @@ impl Chart<'_> {
             let centre = self.anchor(patch, &mut visited);
             // The first patch is drawn from the craft's very state, so that it passes exactly through it.
             let conic = if index == 0 { situation.conic() } else { patch.conic };
-            let colour = if active { PATCH_COLOURS[index % PATCH_COLOURS.len()] } else { DIM.gamma_multiply(0.7) };
-            self.patch(Patch { conic, ..*patch }, centre, colour, active);
+            let colour = if active { PATCH_COLOURS[index % PATCH_COLOURS.len()] } else { faded(DIM, 0.7) };
+            let equator = self.system.body(patch.center).shape.equatorial_radius();
+            let datum = if index == 0 { mission::apsis_datum(&situation) } else { equator };
+            self.patch(Patch { conic, ..*patch }, centre, colour, active.then_some(datum));
         }
         if active || self.sight.points_across(position.norm(), home) > 6.0 {
             let (colour, rank) = if active { (INK, 0) } else { (DIM, 3) };
@@ -127,7 +134,8 @@ impl Chart<'_> {
         centre
     }
 
-    fn patch(&mut self, patch: Patch, centre: Vector, colour: Color32, marked: bool) {
+    /// With a `datum` to measure the apsides from, its events are marked too.
+    fn patch(&mut self, patch: Patch, centre: Vector, colour: Color32, datum: Option<f64>) {
         let (conic, body) = (patch.conic, self.system.body(patch.center));
         let (length, period) =
             (patch.until.seconds_since(conic.epoch).max(0.0), conic.period().unwrap_or(f64::INFINITY));
@@ -140,14 +148,12 @@ impl Chart<'_> {
         if size < 3.0 {
             return;
         }
-        self.sight.conic(&conic, centre, (0.0, shown), line(if marked { 1.8 } else { 1.0 }, colour));
+        self.sight.conic(&conic, centre, (0.0, shown), line(if datum.is_some() { 2.0 } else { 1.0 }, colour));
         let ground = conic.time_to_radius(body.shape.radii.min(), Crossing::Inbound);
         if let Some(ground) = ground.filter(|_| patch.end == PatchEnd::AtmosphereEntry && length < period) {
-            self.sight.conic(&conic, centre, (length, ground), line(1.0, colour.gamma_multiply(0.45)));
+            self.sight.conic(&conic, centre, (length, ground), line(1.0, faded(colour, 0.45)));
         }
-        if !marked || size < 20.0 {
-            return;
-        }
+        let Some(datum) = datum.filter(|_| size >= 20.0) else { return };
 
         let mut mark = |seconds: f64, symbol, colour, title: String, rank| {
             let note = Some(format!("in {}", words::span(conic.epoch.seconds_since(self.now) + seconds)));
@@ -160,7 +166,7 @@ impl Chart<'_> {
         ];
         for (name, radius, wait) in apsides {
             if let Some((radius, wait)) = radius.zip(wait).filter(|(_, wait)| *wait <= shown) {
-                let title = format!("{name} {}", words::distance(radius - body.shape.equatorial_radius()));
+                let title = format!("{name} {}", words::distance(radius - datum));
                 mark(wait, Symbol::Apsis, colour, title, 2);
             }
         }

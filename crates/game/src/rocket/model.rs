@@ -29,7 +29,7 @@ pub enum Surface {
 #[derive(Clone, Copy)]
 pub struct Coat(pub Surface, pub Vec3);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Corner {
     pub position: Vec3,
     pub normal: Vec3,

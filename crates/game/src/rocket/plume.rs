@@ -4,6 +4,7 @@ use super::model::{Coat, Model, ROUND, Surface};
 use crate::eye::wide;
 use crate::session::Session;
 use bevy::asset::uuid_handle;
+use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
 use bevy::light::{NotShadowCaster, NotShadowReceiver};
 use bevy::math::vec3;
@@ -63,7 +64,11 @@ pub fn plugin(app: &mut App) {
     let mut model = Model::default();
     model.turn(Coat(Surface::Paint, Vec3::ONE), &[Vec2::ZERO, Vec2::Y, Vec2::new(-1.0, 1.0), Vec2::NEG_X], ROUND);
     let bound = app.world_mut().resource_mut::<Assets<Mesh>>().add(model.surfaces[0].mesh());
-    app.add_plugins(MaterialPlugin::<Flame>::default()).insert_resource(Bound(bound));
+    app.add_plugins(MaterialPlugin::<Flame>::default()).insert_resource(Bound(bound.clone()));
+    // A flame of no size is always drawn, so that the shader is compiled before the first ignition.
+    let pilot = app.world_mut().resource_mut::<Assets<Flame>>().add(Flame { size: Vec4::ONE, ..default() });
+    let unseen = (Transform::from_scale(Vec3::splat(1e-6)), NoFrustumCulling, NotShadowCaster, NotShadowReceiver);
+    app.world_mut().spawn((Mesh3d(bound), MeshMaterial3d(pilot), unseen));
 }
 
 impl Material for Flame {

@@ -45,7 +45,17 @@ fn puff_texel(at: Vec2) -> (f32, f32) {
     (0.62 + 0.55 * lumps.min(0.68), (inside * (1.0 + 5.0 * lumps) * 1.3 - 0.3).clamp(0.0, 1.0).powf(1.3))
 }
 
-fn kindle(mut commands: Commands, mut images: ResMut<Assets<Image>>, mut materials: ResMut<Assets<StandardMaterial>>) {
+/// One face of no size, which keeps the shader compiled.
+fn clear_air() -> Mesh {
+    Faces(vec![[Corner::default(); 4]]).mesh()
+}
+
+fn kindle(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut images: ResMut<Assets<Image>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
     let material = materials.add(StandardMaterial {
         base_color_texture: Some(images.add(texture(puff_texel))),
         alpha_mode: AlphaMode::Blend,
@@ -55,7 +65,7 @@ fn kindle(mut commands: Commands, mut images: ResMut<Assets<Image>>, mut materia
         ..default()
     });
     let always = (NoFrustumCulling, NotShadowCaster, NotShadowReceiver);
-    commands.spawn((Smoke, Mesh3d::default(), MeshMaterial3d(material), always, Visibility::Hidden));
+    commands.spawn((Smoke, Mesh3d(meshes.add(clear_air())), MeshMaterial3d(material), always));
 }
 
 /// Most of it leaves along the flame trench, and the rest spills out all round. x is up.
@@ -119,13 +129,8 @@ fn puffs(simulation: &Simulation, eye: &Eye, event: &Event) -> Vec<(Puff, Vec3)>
     puffs.into_iter().map(placed).filter(|(puff, _)| puff.centre.length() < RANGE).collect()
 }
 
-fn drift(
-    session: Res<Session>,
-    eye: Res<Eye>,
-    smoke: Single<(&mut Mesh3d, &mut Visibility), With<Smoke>>,
-    mut meshes: ResMut<Assets<Mesh>>,
-) {
-    let (simulation, (mut mesh, mut visibility)) = (&session.simulation, smoke.into_inner());
+fn drift(session: Res<Session>, eye: Res<Eye>, smoke: Single<&Mesh3d, With<Smoke>>, mut meshes: ResMut<Assets<Mesh>>) {
+    let simulation = &session.simulation;
     let recent = |event: &&Event| simulation.now().seconds_since(event.time) < LIFE_SECONDS.into();
     let mut all: Vec<_> =
         simulation.events().iter().filter(recent).flat_map(|event| puffs(simulation, &eye, event)).collect();
@@ -143,12 +148,7 @@ fn drift(
         })
     };
     let faces = Faces(all.into_iter().map(square).collect());
-    visibility.set_if_neq(if faces.0.is_empty() { Visibility::Hidden } else { Visibility::Inherited });
-    if !faces.0.is_empty() {
-        if let Some(mut old) = meshes.get_mut(&mesh.0) {
-            *old = faces.mesh();
-            return;
-        }
-        mesh.0 = meshes.add(faces.mesh());
+    if let Some(mut mesh) = meshes.get_mut(&smoke.0) {
+        *mesh = if faces.0.is_empty() { clear_air() } else { faces.mesh() };
     }
 }
