@@ -156,6 +156,7 @@ fn the_ground_has_no_steps() {
         ("a lake", "earth", 46.44, 6.7, 30e3),
         ("a site by the sea", "earth", 34.6321, -120.6106, 14e3),
         ("the Cape", "earth", 28.5619, -80.5772, 14e3),
+        ("crags", "earth", 27.988, 86.929, 60e3),
         ("a plain", "moon", 0.674, 23.473, 30e3),
     ] {
         for bearing in [0.0, 1.3] {

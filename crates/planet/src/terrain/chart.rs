@@ -61,16 +61,18 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    pub fn new(seed: u64, cell: f64) -> Self {
+        let (sin, cos) = libm::sincos(std::f64::consts::TAU * draw(seed, 0));
+        let per_tick = (1_u64 << FRACTION_BITS) as f64 / (cell * TICKS_PER_METRE);
+        let turn = [cos, sin].map(|part| (part * per_tick) as i64);
+        Self { cell, seed, turn, shift: [1, 2].map(|axis| hash(seed, axis, 2) as i64) }
+    }
+
     /// Grids that shrink by `ratio` from `largest` down to no less than `smallest`.
     pub fn ladder(seed: u64, largest: f64, ratio: f64, smallest: f64) -> impl Iterator<Item = Self> {
         let cells = std::iter::successors(Some(largest), move |cell| Some(cell / ratio));
-        cells.take_while(move |&cell| cell >= smallest).zip(1..).map(move |(cell, rung)| {
-            let seed = hash(seed, rung, 1);
-            let (sin, cos) = libm::sincos(std::f64::consts::TAU * draw(seed, 0));
-            let per_tick = (1_u64 << FRACTION_BITS) as f64 / (cell * TICKS_PER_METRE);
-            let turn = [cos, sin].map(|part| (part * per_tick) as i64);
-            Self { cell, seed, turn, shift: [1, 2].map(|axis| hash(seed, axis, 2) as i64) }
-        })
+        let rungs = cells.take_while(move |&cell| cell >= smallest).zip(1..);
+        rungs.map(move |(cell, rung)| Self::new(hash(seed, rung, 1), cell))
     }
 
     #[inline]

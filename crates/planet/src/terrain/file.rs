@@ -2,7 +2,7 @@
 
 use super::erosion::{PATCH_SIDE, Patch};
 use super::map::{Fault, Map};
-use super::pad::{Pad, Plain};
+use super::pad::{Pad, Region};
 use super::relief::{Relief, Style};
 use super::tiles::{Kind, Store, TileFile};
 use super::water::{Mask, Waters};
@@ -43,7 +43,8 @@ struct TerrainFile {
     ridges: Option<Spanned<Share>>,
     craters: Option<Spanned<Share>>,
     largest_crater: Option<Spanned<Length>>,
-    plains: Vec<PlainFile>,
+    plains: Vec<RegionFile>,
+    crags: Vec<RegionFile>,
     /// For `worldline-survey` to read.
     #[serde(rename = "original")]
     _original: IgnoredAny,
@@ -51,7 +52,7 @@ struct TerrainFile {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct PlainFile {
+struct RegionFile {
     latitude: Angle,
     longitude: Angle,
     radius: Length,
@@ -110,12 +111,7 @@ impl Loader<'_> {
         let maps = self.heights(&file, imported)?;
         let datum = file.datum.as_ref().map(|name| self.named(name, Kind::Heights)).transpose()?;
         let waters = self.waters(&file, style.seed)?;
-        let plain = |plain: &PlainFile| {
-            let place = Place { latitude: plain.latitude.0, longitude: plain.longitude.0, altitude: 0.0 };
-            self.note(&[place.latitude, place.longitude, plain.radius.0]);
-            Plain { up: place.up().0, radius: plain.radius.0 }
-        };
-        let plains = file.plains.iter().map(plain).collect();
+        let (plains, crags) = (self.regions(&file.plains), self.regions(&file.crags));
         let radii = self.body.shape.radii;
         self.note(radii.as_slice());
         self.digest.update(&[VERSION, style.seed, patch.digest()].map(u64::to_le_bytes).concat());
@@ -133,6 +129,7 @@ impl Loader<'_> {
             datum,
             waters,
             plains,
+            crags,
             mapped,
         };
         for site in sites {
@@ -183,7 +180,8 @@ impl Loader<'_> {
         let mut imported = imported.iter().map(|path| self.map(path, Kind::Heights)).collect::<Result<Vec<_>, _>>()?;
         let global = |map: &Map| map.header().edges.is_global();
         imported.sort_by(|a, b| global(b).cmp(&global(a)).then(b.cell.total_cmp(&a.cell)));
-        for map in imported {
+        for mut map in imported {
+            map.built_in = false;
             let stays_over = |other: &&Map| global(&map) && !global(other) && other.cell < 0.99 * map.cell;
             let place = maps.len() - maps.iter().rev().take_while(stays_over).count();
             maps.insert(place, map);
@@ -201,6 +199,16 @@ impl Loader<'_> {
         let mut mask = |name, kind| self.named(name, kind).map(|map| Mask::new(map, seed));
         let coasts = file.coasts.iter().map(|name| mask(name, Kind::Coast)).collect::<Result<_, _>>()?;
         Ok(Some(Waters { coasts, lakes: file.lakes.as_ref().map(|name| mask(name, Kind::Lakes)).transpose()? }))
+    }
+
+    fn regions(&mut self, files: &[RegionFile]) -> Vec<Region> {
+        self.note(&[files.len() as f64]);
+        let region = |file: &RegionFile| {
+            let place = Place { latitude: file.latitude.0, longitude: file.longitude.0, altitude: 0.0 };
+            self.note(&[place.latitude, place.longitude, file.radius.0]);
+            Region { up: place.up().0, radius: file.radius.0 }
+        };
+        files.iter().map(region).collect()
     }
 
     fn patch(&self) -> Result<Patch, Problem> {

@@ -20,6 +20,8 @@ pub(super) struct Spot {
 pub(super) struct Map {
     /// The north-south size of a cell, in metres.
     pub cell: f64,
+    /// False for a user's import, which a body's settings were not written for.
+    pub built_in: bool,
     file: TileFile,
     label: String,
     levels: Vec<Level>,
@@ -34,6 +36,7 @@ impl Map {
         let Header { edges, height, .. } = file.header;
         Self {
             cell: (edges.north - edges.south).to_radians() * radius / height as f64,
+            built_in: true,
             levels: file.header.levels(),
             per_degree: [1.0 / (edges.east - edges.west), 1.0 / (edges.north - edges.south)],
             owner: cache::new_owner(),

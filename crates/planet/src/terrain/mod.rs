@@ -23,13 +23,16 @@ pub use water::COARSE_MASK;
 use curve::lerp;
 use map::{Fault, Map, Spot};
 use nalgebra::Vector3;
-use pad::{Pad, Plain};
+use pad::{Pad, Region};
 use relief::{Probe, Relief};
 use std::fmt;
 use std::sync::Arc;
 use water::Waters;
 use worldline_input::Problem;
 use worldline_orbit::{Fixed, Vector};
+
+/// The share of the seeded detail that a plain keeps.
+const PLAIN_DETAIL: f64 = 0.25;
 
 /// What lies at one point of a body, in metres above its ellipsoid.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -59,7 +62,8 @@ struct Model {
     datum: Option<Map>,
     waters: Option<Waters>,
     pads: Vec<Pad>,
-    plains: Vec<Plain>,
+    plains: Vec<Region>,
+    crags: Vec<Region>,
     mapped: bool,
     highest: f64,
     digest: u64,
@@ -85,7 +89,9 @@ impl Terrain {
 
     /// The land's height above the datum as the maps have it, without detail, shores or launch sites.
     pub fn mapped(&self, up: Vector<Fixed>) -> f64 {
-        self.0.as_ref().map_or(0.0, |model| model.relief.at(&Probe { detail: 0.0, ..model.probe(&up.0, 0.0) }, None))
+        self.0
+            .as_ref()
+            .map_or(0.0, |model| model.relief.at(&Probe { detail: 0.0, crags: 0.0, ..model.probe(&up.0, 0.0) }, None))
     }
 
     /// No ground or water lies higher than this.
@@ -130,7 +136,8 @@ impl Model {
         Probe {
             spot: self.spot(up, spacing),
             direction: self.lumpy.map_or(*up, |radii| radii.component_mul(up).normalize()),
-            detail: pad::detail_left(&self.plains, up, self.relief.radius),
+            detail: lerp(1.0, PLAIN_DETAIL, pad::within(&self.plains, up, self.relief.radius)),
+            crags: pad::within(&self.crags, up, self.relief.radius),
         }
     }
 

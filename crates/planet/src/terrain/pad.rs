@@ -1,4 +1,5 @@
-//! Level ground round launch sites, and smooth ground where landers are known to have found it.
+//! Local changes: level ground round launch sites, smooth ground where landers are known to have
+//! found it, and crags where a map is known to be blurred.
 
 use super::curve::{lerp, smoothstep};
 use nalgebra::Vector3;
@@ -7,8 +8,6 @@ use nalgebra::Vector3;
 pub const LEVEL_RADIUS: f64 = 1600.0;
 /// Beyond this distance a site changes nothing.
 const BLEND_RADIUS: f64 = 6000.0;
-/// The share of the seeded detail that a plain keeps.
-const PLAIN_DETAIL: f64 = 0.25;
 
 pub(super) struct Pad {
     pub up: Vector3<f64>,
@@ -16,7 +15,7 @@ pub(super) struct Pad {
     pub altitude: f64,
 }
 
-pub(super) struct Plain {
+pub(super) struct Region {
     pub up: Vector3<f64>,
     pub radius: f64,
 }
@@ -53,13 +52,13 @@ pub(super) fn levelling(pads: &[Pad], up: &Vector3<f64>, radius: f64) -> Levelli
     found
 }
 
-/// The share of the seeded detail that is left at a point.
+/// How much a point lies in any of the regions: wholly within one's radius, and not at all at three times that.
 #[inline]
-pub(super) fn detail_left(plains: &[Plain], up: &Vector3<f64>, radius: f64) -> f64 {
-    let left = |plain: &Plain| {
-        let squared = (plain.up - up).norm_squared() * (radius * radius);
-        let inner = plain.radius * plain.radius;
-        if squared < 9.0 * inner { lerp(PLAIN_DETAIL, 1.0, smoothstep((squared / inner - 1.0) / 8.0)) } else { 1.0 }
+pub(super) fn within(regions: &[Region], up: &Vector3<f64>, radius: f64) -> f64 {
+    let outside = |region: &Region| {
+        let squared = (region.up - up).norm_squared() * (radius * radius);
+        let inner = region.radius * region.radius;
+        if squared < 9.0 * inner { smoothstep((squared / inner - 1.0) / 8.0) } else { 1.0 }
     };
-    plains.iter().map(left).product()
+    1.0 - regions.iter().map(outside).product::<f64>()
 }

@@ -1,7 +1,7 @@
 //! The lie of the land or the sea floor: maps laid over one another, each with seeded detail below
 //! the size of its cells.
 
-use super::chart;
+use super::chart::{self, Grid};
 use super::craters::{Craters, Limits};
 use super::curve::hash;
 use super::erosion::{Patch, Ridges};
@@ -14,6 +14,10 @@ use std::sync::Arc;
 const SHALLOWEST_SEA_FLOOR: f64 = -100.0;
 /// Detail on a map's highest point may be about this many of its cells high.
 const HEADROOM: f64 = 0.08;
+
+/// Crags stand this far above and below the map, in cells of the eroded patch this large.
+const CRAG_HEIGHT: f64 = 1150.0;
+const CRAG_CELL: f64 = 90.0;
 
 /// How a body's ground looks where no map says.
 #[derive(Debug, Clone, Copy)]
@@ -36,6 +40,8 @@ pub(super) struct Probe {
     pub direction: Vector3<f64>,
     /// The share of that detail that is wanted.
     pub detail: f64,
+    /// How much of their height crags have here.
+    pub crags: f64,
 }
 
 /// On a body with a coast, the side of it that is asked about.
@@ -62,6 +68,7 @@ pub(super) struct Relief {
     layers: Vec<(Map, Detail)>,
     /// What lies under them, unless one covers the globe.
     seeded: Detail,
+    crags: Grid,
 }
 
 impl Relief {
@@ -80,7 +87,7 @@ impl Relief {
         };
         let layers = maps.into_iter().rev().map(layer).collect();
         let seeded = detail((radius / 5.0).min(16.0 * style.relief).max(100.0), style.largest_crater);
-        Self { style, radius, patch, layers, seeded }
+        Self { style, radius, patch, layers, seeded, crags: Grid::new(hash(style.seed, 4, 1), CRAG_CELL) }
     }
 
     /// The height above the datum.
@@ -93,7 +100,16 @@ impl Relief {
                 continue;
             }
             let Some((weight, [height, rise])) = map.at(&probe.spot) else { continue };
-            let (height, rise) = (height.max(header.lowest).min(ceiling(map)), rise.max(0.0));
+            let (mut height, mut rise) = (height.max(header.lowest).min(ceiling(map)), rise.max(0.0));
+            if probe.crags > 0.0 && map.built_in {
+                let below_summit = (header.highest - height).max(0.0);
+                let crags = probe.crags * CRAG_HEIGHT.min(below_summit).min(0.5 * height.abs());
+                // Near the summit they are carved out of the map, which keeps it pointed.
+                let sunk = 0.7 * (1.0 - below_summit / (2.5 * CRAG_HEIGHT)).max(0.0);
+                let shape = |point| self.patch.at(&self.crags, point, probe.spot.spacing) - sunk;
+                height += crags * chart::blend(&probe.direction, self.radius, detail.overlap, shape);
+                rise += 0.04 * crags;
+            }
             // Ridges neither outgrow the map's summit nor reach across sea level.
             let room = match side {
                 None => f64::INFINITY,
