@@ -26,8 +26,8 @@ const DAYLIGHT_WHITE: f32 = 2.1;
 const MOST_GAIN: f32 = 20.0;
 /// Stands for moonlight and starlight, so that a night is dark but never black.
 const NIGHT_LIGHT: Vec3 = Vec3::new(0.1, 0.125, 0.19);
-/// Keeps the shaded side of a craft readable in deep space.
-const CRAFT_FILL: f32 = 0.11;
+/// Keeps the shaded side of a craft readable at night and in deep space. It comes mostly from above, to show shape.
+const CRAFT_FILL: Vec3 = Vec3::new(0.16, 0.175, 0.21);
 const SURROUNDINGS_SIDE: u32 = 8;
 
 /// The light where the eye is. Colours are shares of the sunlight there would be in open space.
@@ -121,7 +121,7 @@ impl Daylight {
         let light =
             luminance(self.direct) * (0.45 + 0.55 * self.to_sun.dot(self.up).max(1.0 - in_air)) + luminance(self.sky);
         // Dark ground that fills the view gets a little more, and bright ground a little less.
-        let brilliance = 1.8 * (luminance(self.ground).min(0.35) - 0.14).max(0.0) * (4.0 * self.body_size).min(1.0);
+        let brilliance = 1.2 * (luminance(self.ground).min(0.35) - 0.14).max(0.0) * (4.0 * self.body_size).min(1.0);
         let gloom = self.body_size.powi(4) * (1.0 - 12.0 * luminance(self.ground + self.sky)).max(0.0);
         Self {
             gain: (1.0 + gloom) / (1.0 + brilliance)
@@ -163,9 +163,8 @@ impl Daylight {
         let sharp = (0.5 + (horizon - rise) / 0.3).clamp(0.0, 1.0) * (4.0 * self.body_size.powi(2)).min(1.0);
         let spread = (self.body_size.powi(2) * -rise).max(0.0).lerp(0.5 - 0.5 * rise, 1.0 + horizon);
         let sky = self.sky * (1.0 + (1.0 - blur) * (0.5 - rise.abs()));
-        sky.lerp(self.ground, sharp.lerp(spread, blur)) * self.white()
-            + NIGHT_LIGHT.lerp(Vec3::splat(CRAFT_FILL), 0.5)
-            + 0.04
+        let fill = CRAFT_FILL * (1.0 + 0.65 * rise) / (1.0 + 8.0 * luminance(self.sky) * self.white());
+        sky.lerp(self.ground, sharp.lerp(spread, blur)) * self.white() + fill
     }
 
     /// A cube map whose y axis is [`Self::up`].

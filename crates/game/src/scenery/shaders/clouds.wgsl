@@ -218,12 +218,12 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
         sight = trace_clouds(weather, heading, start, end, dot(normalize(eye + ray * start), ray), footprint);
     }
     if flat > 0.0 {
-        let top = Sight(flat_cover(weather, excess), middle, sqrt(max(depth_in_cloud(excess, 0.0), 0.0) / 1.1), excess, 0.0);
+        let top = Sight(flat_cover(weather, excess) * saturate(0.68 + 0.35 * excess + 0.25 * weather.blur), middle, sqrt(max(depth_in_cloud(excess, 0.0), 0.0) / 1.1), excess, 0.0);
         let share = flat * top.opacity / (mix(sight.opacity, top.opacity, flat) + 1e-6);
         sight = Sight(mix(sight.opacity, top.opacity, flat), mix(sight.reach, middle, share), mix(sight.level, top.level, share), mix(sight.excess, excess, share), sight.tuft * (1.0 - share));
     }
 
-    var shine = 0.1 + 0.9 * sun_height;
+    var shine = 0.12 + 0.72 * sun_height;
     if sight.opacity > 0.01 && footprint < 2000.0 {
         // Light falls off with the cloud that lies toward the Sun, and with the cloud overhead.
         let step = 0.3 * globe.cloud_thickness;
@@ -235,6 +235,8 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
         let shaped = shade * (0.5 + 0.5 * sun_height) * (0.72 + 0.3 * sight.level + 0.09 * sight.tuft) + (0.2 + 0.2 * sight.level) * sun_height * (1.0 + 0.1 * sight.tuft) + 0.6 * forward;
         shine = mix(shaped, shine, smoothstep(500.0, 2000.0, footprint));
     }
+    // Seen from far above, a thick cloud is brighter than a thin one.
+    shine *= mix(1.0, 0.72 + 0.2 * clamp(sight.excess, 0.0, 2.0) + 0.2 * weather.blur, flat);
     // The map's faint streaks are thin cloud, which shows only from high above.
     let thin = 0.3 * weather.mapped * weather.mapped * smoothstep(1e4, 1e5, globe.eye_altitude);
     let colour = in.direct * shine * (0.9 + 0.2 * weather.mapped) + in.skylight + 0.4 * globe.night_light;
