@@ -241,6 +241,8 @@ fn cases_as_a_spreadsheet_saves_them_give_the_same_rows() {
     let folder =
         Folder::new().with("plain.csv", plain).with("saved.csv", saved).with("bad.csv", saved.replace("1E+08", "1,5"));
     assert_eq!(folder.text("ephem --input saved.csv", 0), folder.text("ephem --input plain.csv", 0));
+    let folder = folder.with("mac.csv", plain.replace('\n', "\r"));
+    assert_eq!(folder.text("ephem --input mac.csv", 0), folder.text("ephem --input plain.csv", 0));
     assert!(folder.text("ephem --input bad.csv", 2).contains("bad.csv:6: tdb_s is \"1,5\""));
 }
 

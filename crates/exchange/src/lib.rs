@@ -37,7 +37,7 @@ pub mod validate;
 mod write;
 
 pub use frame::Frame;
-pub use read::start_state;
+pub use read::{start_state, with_line_feeds};
 pub use segment::{Record, Segment};
 pub use trajectory::{Build, Format, Leg, Object, Trajectory};
 pub use write::{STATE_COLUMNS, harmless_cell, write_csv, write_oem};

@@ -1,6 +1,7 @@
 //! Opening a file of any kind, and picking an object in it.
 
 use crate::{Trajectory, horizons, oem, spk, tle};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
@@ -42,6 +43,7 @@ impl Trajectory {
 
     /// As [`Self::read_all`], from text. `file` names it in messages.
     pub fn parse(file: &str, text: &str, system: &System) -> Result<Vec<Self>, Problem> {
+        let text = &*with_line_feeds(text);
         let opening = text.trim_start();
         let trajectories = if opening.starts_with('{') {
             vec![horizons::read_json(file, text)?]
@@ -88,6 +90,12 @@ impl Trajectory {
             }
         }
     }
+}
+
+/// The text with each lone carriage return, which CCSDS allows at a line's end, as a line feed.
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    let has_lone_return = text.split('\r').skip(1).any(|after| !after.starts_with('\n'));
+    if has_lone_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }
 
 /// A pipe cannot be read twice, so it is always taken as text.

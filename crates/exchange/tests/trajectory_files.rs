@@ -11,6 +11,11 @@ use worldline_orbit::spk::Kernel;
 use worldline_orbit::{BodyId, Conic, Instant, State, Vector};
 use worldline_testing::{Row, assert_near, reference, rows, rows_of, seeded};
 
+/// From Vallado et al., *Revisiting Spacetrack Report #3*, which gives its states too.
+const VANGUARD: &str = "\
+1 00005U 58002B   00179.78495062  .00000023  00000-0  28098-4 0  4753\n\
+2 00005  34.2682 348.7242 1859667 331.7664  19.3264 10.82419157413667\n";
+
 fn expected(name: &str) -> Vec<(PathBuf, Row)> {
     let Some(table) = reference(&format!("files/{name}_expected.csv")) else { return Vec::new() };
     rows(&table).into_iter().map(|row| (table.with_file_name(row.text("file")), row)).collect()
@@ -105,11 +110,24 @@ fn every_form_of_a_horizons_table_gets_one_verdict() {
     for form in 0..16 {
         let text = horizons([1, 2, 4, 8].map(|bit| form & bit != 0));
         assert_near(error(&text), plain, 1e-6);
-        assert_near(error(&text.replace('\n', "\r\n")), plain, 1e-6);
+        assert_near(error(&text.replace('\n', if form % 3 == 0 { "\r" } else { "\r\n" })), plain, 1e-6);
         assert_near(error(&serde_json::json!({ "signature": {}, "result": text }).to_string()), plain, 1e-6);
     }
     let turned = Frame::Ecliptic.to_icrf(Instant::J2000, State::from_km([0.0, 1e8, 0.0, 0.0, 0.0, 0.0]));
     assert_state(turned, [0.0, 91_748_206.2, 39_777_715.6, 0.0, 0.0, 0.0], 50.0);
+}
+
+#[test]
+fn labelled_elements_of_a_hyperbola_give_its_state() {
+    let text = "Target body name: Scout (spacecraft) (-5)\nCenter body name: Earth (399)\n\
+        Keplerian GM    : 4.0E+05 km^3/s^2\nOutput units    : KM-S, deg, Julian Day Number (Tp)\n\
+        Output type     : GEOMETRIC osculating elements\nReference frame : ICRF\n***\n\
+        JDTDB\n EC QR IN\n OM W Tp\n N MA TA\n***\n$$SOE\n2451545.000000000 = A.D. 2000-Jan-01 12:00:00.0000 TDB\n\
+        EC= 3.0E+00 QR= 1.0E+04 IN= 9.0E+01\n OM= 9.0E+01 W = 0.0E+00 Tp=  2451544.9\n N = 1.0E-01 MA= 3.0E+02 TA= 9.0E+01\n$$EOE";
+    // A quarter turn past periapsis, r is q(1 + e), and the speeds along r and across it are e and 1 times √(μ/r).
+    let unit = 10_f64.sqrt();
+    assert_state(parse(text).unwrap().segments[0].records()[0].state, [0.0, 0.0, 4e4, 0.0, -unit, 3.0 * unit], 1e-6);
+    assert_refused(&text.replace("TA= 9.0E+01", "TA= 1.7E+02"), 14, "no orbit");
 }
 
 #[test]
@@ -253,9 +271,7 @@ fn tles_follow_sgp4() {
 
 #[test]
 fn vanguard_is_where_the_spacetrack_report_says() {
-    // Vallado et al., Revisiting Spacetrack Report #3, appendices D and E.
-    let text = "1 00005U 58002B   00179.78495062  .00000023  00000-0  28098-4 0  4753\n\
-                2 00005  34.2682 348.7242 1859667 331.7664  19.3264 10.82419157413667\n";
+    let text = VANGUARD;
     let record = parse(text).unwrap().segments[0].records()[0];
     let teme = [7022.46529266, -1400.08296755, 0.03995155, 1.893841015, 6.405893759, 4.534807250];
     assert_state(Frame::Teme.express(record.instant, record.state), teme, 0.01);
@@ -278,6 +294,29 @@ fn teme_turns_to_icrf_as_astropy_turns_it() {
 
 proptest! {
     #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn damaged_text_is_refused_or_gives_finite_states(
+        form in 0..6_usize,
+        at in any::<prop::sample::Index>(),
+        removed in 0..30_usize,
+        inserted in "[-+.,=:()0-9eE\n é$*]{0,4}",
+    ) {
+        static TEXTS: std::sync::LazyLock<[String; 6]> = std::sync::LazyLock::new(|| {
+            let short = |text: String| text.lines().take(if text.contains("systm") { 25 } else { 23 }).chain(["$$EOE"]).collect::<Vec<_>>().join("\n");
+            let [a, b, c, d] = [[false, false], [false, true], [true, false], [true, true]].map(|[csv, old]| short(horizons([old, old, csv, old])));
+            [a, b, c, d, oem("Scout", &[&coast([7000.0, 0.0, 0.0, 0.0, 7.5, 1.0], 0, 240)]), VANGUARD.into()]
+        });
+        let mut text = TEXTS[form].clone();
+        let start = at.index(text.len());
+        text.replace_range(start..text.len().min(start + removed), &inserted);
+        if let Ok(trajectory) = parse(&text) {
+            let (first, last) = trajectory.span().unwrap();
+            let found = trajectory.state(first.plus_seconds(0.4 * last.seconds_since(first)));
+            prop_assert!(found.ok().is_none_or(|(_, state)| state.is_finite()));
+            prop_assert!(write_csv(Vec::new(), &[trajectory]).is_ok());
+        }
+    }
 
     #[test]
     fn a_damaged_spk_file_is_refused_or_gives_finite_states(

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::Path;
+use worldline_exchange::with_line_feeds;
 use worldline_input::{Problem, Problems, read_text};
 use worldline_orbit::{BodyId, Duration, Instant, State, Vector};
 
@@ -82,7 +83,7 @@ pub fn run(
     solve: impl Fn(&Case) -> Result<Option<[f64; 6]>, String> + Sync,
 ) -> anyhow::Result<()> {
     let (file, text) = (path.display().to_string(), read_text(path)?);
-    let (header, rows) = table(&file, &text, &reads.concat())?;
+    let (header, rows) = table(&file, &with_line_feeds(&text.replace('−', "-")), &reads.concat())?;
     let bar = progress_bar(rows.len());
     let print = |(line, cells): &(usize, csv::StringRecord)| {
         let found = solve(&Case { header: &header, cells }).map_err(|cause| Problem::on_line(&file, *line, cause))?;

@@ -56,6 +56,10 @@ impl Arguments {
             };
             *trajectory = trajectory.resampled(instants(start, duration, step)?.into_iter().filter(wanted))?;
         }
+        let overlap = all[0].segments.windows(2).any(|pair| pair[1].span.0 < pair[0].span.1);
+        if overlap && all[0].format != Format::Tle && matches!(self.to, TableFormat::Oem) {
+            eprintln!("warning: the segments overlap in time, which some OEM readers refuse; --step leaves no overlap");
+        }
         self.to.print(&all)
     }
 }

@@ -117,6 +117,8 @@ impl Table<'_> {
                     take(line, name.unwrap_or_default(), value.unwrap_or_default())?;
                 }
             } else {
+                // A table with uncertainties opens each line with a label such as `XYZ   :`.
+                let text = text.split_once(':').map_or(text, |(_, values)| values);
                 text.split_whitespace().zip(unlabelled.by_ref()).try_for_each(|(cell, name)| take(line, name, cell))?;
             }
         }

@@ -136,7 +136,7 @@ impl<'a> Validator<'a> {
         if system.ephemeris().is_approximate(body, worst.instant) {
             let name = system.name_of(body);
             report.notes.push(format!(
-                "{name} follows mean elements here, good to 0.1% of its orbit or so; --ephemeris takes JPL's SPK file"
+                "{name} follows mean elements here, which are only approximate; --ephemeris takes JPL's SPK file"
             ));
         }
         let is_barycentric = |segment: &Segment| segment.center.id == Some(BodyId::SOLAR_SYSTEM_BARYCENTRE);
