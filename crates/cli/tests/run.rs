@@ -121,6 +121,7 @@ fn bad_input_exits_with_2_and_names_the_file_the_line_and_the_cause() {
             "1949",
             "my.toml:1: 1949-03-01T12:00:00 UTC lies outside the ephemeris, which runs from 1950-01-01 to 2100-01-01",
         ),
+        ("}]", "}, { at = \"T+1 s\", do = \"stage\" }]", "my.toml:8: this step's time is before an earlier step's"),
         ("2027", "2101", "my.toml:1: 2101-03-01T12:00:00 UTC lies outside"),
         ("4000", "3000", "my.toml:7: this state is inside Mars"),
         ("4000", "0", "my.toml:7: this state is inside Mars"),

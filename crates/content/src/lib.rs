@@ -41,16 +41,15 @@ impl Content {
         self.embedded.iter().copied().flatten()
     }
 
-    /// The user's copy of a file. A path that would leave the folder has none.
-    fn own_copy(&self, path: &str) -> Option<PathBuf> {
-        let inside = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-        Some(self.folder.as_ref()?.join(path)).filter(|file| inside && file.is_file())
+    /// The user's own content folder, which need not exist yet.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
     }
 }
 
 impl Files for Content {
     fn bytes(&self, path: &str) -> Result<Cow<'static, [u8]>, Problem> {
-        if let Some(file) = self.own_copy(path) {
+        if let Some(file) = self.on_disk(path) {
             return std::fs::read(&file).map(Cow::Owned).map_err(|error| Problem::in_file(file.display(), error));
         }
         let found = self.embedded().find(|(name, _)| *name == path);
@@ -70,7 +69,9 @@ impl Files for Content {
         found.into_iter().collect()
     }
 
-    fn label(&self, path: &str) -> String {
-        self.own_copy(path).map_or_else(|| path.to_owned(), |file| file.display().to_string())
+    /// A path that would leave the user's folder names no file.
+    fn on_disk(&self, path: &str) -> Option<PathBuf> {
+        let inside = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        Some(self.folder.as_ref()?.join(path)).filter(|file| inside && file.is_file())
     }
 }

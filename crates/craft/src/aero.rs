@@ -78,7 +78,7 @@ impl Aerodynamics {
                 .filter(near)
                 .map(|other| (&parts[other], parts[other].turn().inverse(), boxes[other]))
                 .collect();
-            for panel in part.panels() {
+            for panel in part.placed(part.shape.capped().panels()) {
                 let outside = panel.centre + panel.normal * 0.01;
                 if neighbours
                     .iter()

@@ -30,7 +30,10 @@ impl Moments {
 
     /// The part's dry mass, spread over its surface.
     pub fn of_shell(part: &Part) -> Self {
-        let panels = part.panels().into_iter().map(|panel| Self::of(panel.area, panel.centre, Vector3::repeat(1e-4)));
+        let panels = part
+            .placed(part.shape.panels())
+            .into_iter()
+            .map(|panel| Self::of(panel.area, panel.centre, Vector3::repeat(1e-4)));
         panels.sum::<Self>().with_mass(part.dry_mass)
     }
 

@@ -1,6 +1,6 @@
 //! A part with its options chosen and its place in a craft found.
 
-use crate::Shape;
+use crate::shape::{Panel, Shape, Shell};
 use serde::{Deserialize, Serialize};
 use worldline_orbit::{Hull, Rotation, Vector};
 
@@ -89,7 +89,7 @@ impl Part {
     }
 
     pub fn is_fairing(&self) -> bool {
-        self.shape.shell() == crate::shape::Shell::Half
+        self.shape.shell() == Shell::Half
     }
 
     /// [`Shape::corners`] in the craft's frame.
@@ -98,9 +98,9 @@ impl Part {
         self.shape.corners().into_iter().map(|corner| self.position + turn * corner).collect()
     }
 
-    /// [`Shape::panels`] in the craft's frame.
-    pub fn panels(&self) -> Vec<crate::shape::Panel> {
-        let (turn, mut panels) = (self.turn(), self.shape.panels());
+    /// Panels of its shape, moved into the craft's frame.
+    pub(crate) fn placed(&self, mut panels: Vec<Panel>) -> Vec<Panel> {
+        let turn = self.turn();
         for panel in &mut panels {
             (panel.centre, panel.normal) = (self.position + turn * panel.centre, turn * panel.normal);
         }

@@ -125,6 +125,16 @@ impl Shape {
         this_side && self.radius_at(p.x).is_some_and(|radius| p.y * p.y + p.z * p.z <= radius * radius)
     }
 
+    /// The shape that the air meets: a cavity stops it as a flat face would.
+    pub fn capped(&self) -> Self {
+        match self {
+            Self::Lathe { outline, shell: Shell::Open } => {
+                Self::Lathe { outline: outline.clone(), shell: Shell::Closed }
+            }
+            _ => self.clone(),
+        }
+    }
+
     pub fn surface_area(&self) -> f64 {
         self.panels().iter().map(|panel| panel.area).sum()
     }

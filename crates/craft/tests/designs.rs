@@ -102,6 +102,14 @@ fn a_flat_faced_cylinder_has_about_the_drag_that_wind_tunnels_measure() {
 }
 
 #[test]
+fn an_open_interstage_drags_like_a_flat_face() {
+    let mut rocket = stock("two-stage");
+    rocket.fire_stage();
+    let spent = rocket.fire_stage().remove(0).vehicle;
+    assert_near(spent.structure().aerodynamics().drag_area(4.0) / (std::f64::consts::PI * 1.85 * 1.85), 1.9, 0.15);
+}
+
+#[test]
 fn fins_turn_the_nose_into_the_wind_and_a_bare_rocket_turns_away() {
     let body = [
         r#"id = "nose", type = "nose-cone""#,

@@ -37,6 +37,7 @@ enum Role {
     },
     /// Its plane comes next in the list.
     Ball {
+        approach: f64,
         member: usize,
     },
     Plane,
@@ -56,7 +57,8 @@ pub struct Member<'a> {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Touched {
-    pub ground: bool,
+    /// The greatest speed with which a corner was heading into it.
+    pub ground: Option<f64>,
     pub craft: bool,
 }
 
@@ -174,11 +176,13 @@ pub fn step(body: &Body, start: Instant, on_ground: bool, members: &mut [Member]
             .into_iter()
             .flatten()
         {
+            let corner = motion.state.velocity + motion.spin.cross(motion.attitude * foothold.arm);
+            let approach = -corner.0.dot(&foothold.normal.0);
             // The plane is lowered by the ball's radius, so that it is the corner itself that stops.
             let ball = ColliderBuilder::ball(BALL).translation(to_rapier(foothold.arm));
             let plane = ColliderBuilder::new(SharedShape::halfspace(to_rapier(foothold.normal)));
             let plane = plane.translation(to_rapier(foothold.ground - origin - foothold.normal * BALL));
-            world.insert_collider(filter.cast(Role::Ball { member: index }, ball), Some(handle));
+            world.insert_collider(filter.cast(Role::Ball { member: index, approach }, ball), Some(handle));
             world.insert_collider(filter.cast(Role::Plane, plane), None);
         }
     }
@@ -189,7 +193,10 @@ pub fn step(body: &Body, start: Instant, on_ground: bool, members: &mut [Member]
         for collider in [pair.collider1, pair.collider2] {
             match filter.roles[world.colliders[collider].user_data as usize] {
                 Role::Hull { member } => members[member].touched.craft = true,
-                Role::Ball { member } => members[member].touched.ground = true,
+                Role::Ball { member, approach } => {
+                    let ground = &mut members[member].touched.ground;
+                    *ground = Some(ground.unwrap_or(0.0).max(approach));
+                }
                 Role::Plane => {}
             }
         }

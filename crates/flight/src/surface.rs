@@ -16,11 +16,14 @@ const LOWEST_FOOTHOLDS: usize = 8;
 pub struct Penetration {
     pub depth: f64,
     pub water: bool,
+    /// That of the deepest corner, over the surface.
+    pub speed: f64,
 }
 
-/// The greatest speed over the ground of any of the craft's points, to a fair approximation.
-pub fn touching_speed(situation: &Situation, vehicle: &Vehicle) -> f64 {
-    situation.surface_velocity().norm() + 0.5 * situation.rigid.spin.norm() * vehicle.reach()
+/// No point of the craft moves faster over the ground than this.
+pub fn greatest_speed(situation: &Situation, vehicle: &Vehicle) -> f64 {
+    let spin = situation.rigid.spin - situation.rigid.attitude.inverse() * situation.local.body_spin;
+    situation.surface_velocity().norm() + spin.norm() * vehicle.reach()
 }
 
 /// A quick test that is true at least whenever the craft is within a tick of the surface.
@@ -33,7 +36,7 @@ pub fn may_touch(situation: &Situation, vehicle: &Vehicle) -> bool {
     let (x, z) = (local.up.any_normal(), local.up.any_normal().cross(local.up));
     let width = [x, -x, z, -z].map(along).into_iter().fold(0.0, f64::max);
     let clearance = local.altitude - along(-local.up) - situation.ground().surface();
-    clearance < 0.2 + STEEPEST * width + 2.0 * TICK_SECONDS * touching_speed(situation, vehicle)
+    clearance < 0.2 + STEEPEST * width + 2.0 * TICK_SECONDS * greatest_speed(situation, vehicle)
 }
 
 /// How far the craft is into the ground or water.
@@ -41,7 +44,8 @@ pub fn penetration(situation: &Situation, vehicle: &Vehicle) -> Option<Penetrati
     let near =
         near_surface(situation.body, &situation.local.orientation(), &situation.rigid, vehicle, 0.0, Ground::surface);
     let deepest = near.into_iter().min_by(|a, b| a.clearance.total_cmp(&b.clearance))?;
-    Some(Penetration { depth: -deepest.clearance, water: deepest.water })
+    let speed = situation.local.surface_velocity(situation.rigid.shifted(deepest.arm).state).norm();
+    Some(Penetration { depth: -deepest.clearance, water: deepest.water, speed })
 }
 
 /// A corner of the craft that is near the surface.

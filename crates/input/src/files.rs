@@ -2,7 +2,7 @@
 
 use crate::{Document, Problem};
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A tree of content files, named by paths such as `planets/earth/earth.toml`.
 pub trait Files: Sync {
@@ -11,9 +11,12 @@ pub trait Files: Sync {
     /// Every file below `folder`, sorted.
     fn list(&self, folder: &str) -> Vec<String>;
 
+    /// Where the file is on disk, unless it is built in.
+    fn on_disk(&self, path: &str) -> Option<PathBuf>;
+
     /// What to call the file in a message, so that the user can find it.
     fn label(&self, path: &str) -> String {
-        path.to_owned()
+        self.on_disk(path).map_or_else(|| path.to_owned(), |file| file.display().to_string())
     }
 
     fn document(&self, path: &str) -> Result<Document, Problem> {

@@ -16,6 +16,7 @@ pub mod kepler;
 pub mod lambert;
 mod lanes;
 pub mod porkchop;
+pub mod phasing;
 pub mod precessing;
 pub mod rotation;
 pub mod spk;

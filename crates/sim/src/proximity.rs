@@ -8,7 +8,8 @@ use crate::{Craft, CraftId, Status};
 use serde::{Deserialize, Serialize};
 use worldline_flight::TICK_SECONDS;
 use worldline_flight::boundary::{gap_and_rate, strongest_pull_on, time_to_close};
-use worldline_orbit::{Instant, State};
+use worldline_orbit::phasing::time_out_of_phase;
+use worldline_orbit::{Conic, Instant, State};
 use worldline_planet::System;
 
 /// Physics worlds merge nearer than this, in metres.
@@ -79,21 +80,22 @@ impl Bounds {
     }
 }
 
-/// An instant in `from..=until` before which nothing changes between two craft that do not tick;
-/// `None` if nothing does in all that time.
+/// An instant before which nothing changes between two craft that do not tick. It is after `until`
+/// unless something may change by then.
 pub(crate) fn next_change(
     system: &System,
-    pair: [(&Craft, &Bounds); 2],
+    [a, b]: [&Craft; 2],
     link: Option<Link>,
     from: Instant,
     until: Instant,
-) -> Option<Instant> {
-    let [(a, a_bounds), (b, b_bounds)] = pair;
+) -> Instant {
+    let [a_bounds, b_bounds] = &[a, b].map(|craft| Bounds::of(system, craft, from));
+    let never = from.plus_seconds(f64::INFINITY);
     let mut pull = a_bounds.pull + b_bounds.pull;
     let mut tide = None;
     if a.center() == b.center() {
         if link.is_none() && a_bounds.lowest.max(b_bounds.lowest) - a_bounds.highest.min(b_bounds.highest) > MERGE {
-            return None;
+            return never;
         }
         // Gravity differs between two points by at most 2μ/r³ times the distance between them.
         let lowest = a_bounds.lowest.min(b_bounds.lowest);
@@ -101,14 +103,15 @@ pub(crate) fn next_change(
     } else {
         let (inner, bounds) = if a.body(system).parent == Some(b.center()) { (a, a_bounds) } else { (b, b_bounds) };
         if link.is_none() && bounds.highest < inner.body(system).soi - MERGE {
-            return None;
+            return never;
         }
         pull += strongest_pull_on(system, inner.body(system));
     }
 
     let mut now = from;
     while now <= until {
-        let apart = relative(system, now, (a, a.state(system, now)), (b, b.state(system, now)));
+        let states = [a, b].map(|craft| craft.state(system, now));
+        let apart = relative(system, now, (a, states[0]), (b, states[1]));
         let (distance, speed) = (apart.position.norm(), apart.velocity.norm());
         let (inner, outer) = match link {
             None => (Some(MERGE), None),
@@ -129,11 +132,13 @@ pub(crate) fn next_change(
         let by_tide = tide
             .map(|tide| 2.0 * tide * room)
             .map_or(0.0, |pull| clear_under(pull).min(time_to_close(room, -speed, pull)));
-        let clear = clear_under(pull).max(by_tide);
+        let conics = states.map(|state| Conic::new(a.body(system).mu, now, state));
+        let by_phase = if tide.is_some() && link.is_none() { time_out_of_phase(conics, MERGE) } else { 0.0 };
+        let clear = clear_under(pull).max(by_tide).max(by_phase);
         if clear < TICK_SECONDS {
-            return Some(now);
+            break;
         }
         now = now.plus_seconds(0.999 * clear);
     }
-    None
+    now
 }

@@ -146,7 +146,7 @@ impl Simulation {
             state.craft.iter_mut().for_each(|craft| refit(craft, system, tick));
             "this save was made with other physics, planets or terrain; it goes on from its stored state, with resting craft set back on the ground".to_owned()
         });
-        Ok(Loaded { simulation: Self { universe, state, origin: Arc::new(origin), history: file.history }, notice })
+        Ok(Loaded { simulation: Self::resumed(universe, Arc::new(origin), state, file.history), notice })
     }
 }
 

@@ -7,9 +7,9 @@ use crate::components::components;
 use crate::proximity::{self, Bounds, SPLIT};
 use crate::state::State;
 use crate::tick::Group;
-use crate::{Craft, Event, Status};
+use crate::{Craft, CraftId, Event, Status};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use worldline_flight::boundary::floor;
 use worldline_flight::{Space, TICK};
 use worldline_orbit::{BodyId, Duration, Instant};
@@ -22,100 +22,107 @@ const HARDEST_PUSH: f64 = 2_000.0;
 /// Below this many ticks in all, waking other threads costs more than it saves.
 const WORTH_THREADS: usize = 200;
 
-/// Runs from the present tick to a later one, at most `last`, and returns the events on the way.
-///
-/// `stride` limits how far pairs on rails are searched. It grows while nothing is found, so that
-/// little of a search is wasted when an event cuts it short.
-pub(crate) fn run(state: &mut State, system: &System, last: Instant, stride: &mut Duration) -> Vec<Event> {
-    let present = state.tick_before(state.now);
-    let ticking = state.craft.iter().any(|craft| craft.is_ticking());
-    let mut until = if ticking {
-        last.min(present + TICK * LONGEST_RUN)
-    } else {
-        let first_due =
-            state.craft.iter().filter_map(|craft| craft.due()).fold(last.min(present + *stride), Instant::min);
-        state.tick_after(first_due).max(present + TICK)
-    };
-
-    let busy_by = |craft: &Craft, until: Instant| craft.is_ticking() || craft.due().is_some_and(|due| due <= until);
-    let mut meetings = Vec::new();
-    let mut bounds: BTreeMap<usize, Bounds> = BTreeMap::new();
-    for [a, b] in watched_pairs(state, system) {
-        let pair = [a, b].map(|index| &*state.craft[index]);
-        if ticking && pair.iter().any(|craft| busy_by(craft, until)) {
-            continue;
-        }
-        for (index, craft) in [a, b].into_iter().zip(pair) {
-            bounds.entry(index).or_insert_with(|| Bounds::of(system, craft, present));
-        }
-        let link = proximity::find(&state.links, pair.map(|craft| craft.id)).ok().map(|index| state.links[index]);
-        if let Some(change) = proximity::next_change(
-            system,
-            [(pair[0], &bounds[&a]), (pair[1], &bounds[&b])],
-            link,
-            present + TICK,
-            until,
-        ) {
-            meetings.push((change, [a, b]));
-            if !ticking {
-                until = state.tick_after(change);
-            }
-        }
-    }
-    *stride = (until - present).max(Duration::from_whole_seconds(600)) * 2;
-
-    let mut busy: Vec<bool> = state.craft.iter().map(|craft| busy_by(craft, until)).collect();
-    for index in meetings.into_iter().filter(|(change, _)| *change <= until).flat_map(|(_, pair)| pair) {
-        busy[index] = true;
-    }
-    // With nothing ticking, nothing happens before the last tick.
-    let first = if ticking { present + TICK } else { until };
-    let events = run_ticks(state, system, &busy, first, until);
-    state.now = until;
-    events
+/// What is remembered from one run to the next, only to save work.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Scheduler {
+    /// For a pair on rails, an instant before which nothing changes between them.
+    clear_until: BTreeMap<[CraftId; 2], Instant>,
+    /// How far pairs are searched at once. It grows while nothing is found, so that little of a
+    /// search is wasted when an event cuts it short.
+    stride: Duration,
 }
 
-/// Runs the ticks `first..=last` for the busy craft and for any that they could come near.
-pub(crate) fn run_ticks(
-    state: &mut State,
-    system: &System,
-    busy: &[bool],
-    first: Instant,
-    last: Instant,
-) -> Vec<Event> {
-    if !busy.contains(&true) {
-        return Vec::new();
-    }
-    let members = groups(state, system, busy, first, last);
-    let mut slots: Vec<Option<Box<Craft>>> = state.craft.drain(..).map(Some).collect();
-    let (space, start, screen_all) = (Space { system, gravity: state.gravity }, state.start, state.screen_all);
-    let take = |indices: &Vec<usize>| {
-        let craft: Vec<_> = indices.iter().filter_map(|&index| slots[index].take()).collect();
-        let within =
-            |link: &mut proximity::Link| link.pair.iter().all(|&id| crate::state::index_of(&craft, id).is_some());
-        let links = state.links.extract_if(.., within).collect();
-        Group { space, start, screen_all, craft, links, events: Vec::new(), now: first }
-    };
-    let mut groups: Vec<Group> = members.iter().map(take).collect();
+impl Scheduler {
+    /// Runs from the present tick to a later one, at most `last`, and returns the events on the way.
+    pub fn run(&mut self, state: &mut State, system: &System, last: Instant) -> Vec<Event> {
+        let present = state.tick_before(state.now);
+        let ticking = state.craft.iter().any(|craft| craft.is_ticking());
+        let mut until = if ticking {
+            last.min(present + TICK * LONGEST_RUN)
+        } else {
+            let dues = state.craft.iter().filter_map(|craft| craft.due());
+            state.tick_after(dues.fold(last.min(present + self.stride), Instant::min)).max(present + TICK)
+        };
 
-    let ticks = ((last - first).nanos() / TICK.nanos()) as usize + 1;
-    if groups.len() > 1 && groups.len() * ticks >= WORTH_THREADS {
-        groups.par_iter_mut().for_each(|group| group.run_to(last));
-    } else {
-        groups.iter_mut().for_each(|group| group.run_to(last));
+        let busy_by = |craft: &Craft, until: Instant| craft.is_ticking() || craft.due().is_some_and(|due| due <= until);
+        let mut meetings = Vec::new();
+        for indices in watched_pairs(state, system) {
+            let pair = indices.map(|index| &*state.craft[index]);
+            if ticking && pair.iter().any(|craft| busy_by(craft, until)) {
+                continue;
+            }
+            let ids = pair.map(|craft| craft.id);
+            let clear = self.clear_until.entry(ids).or_insert(present);
+            if *clear <= until {
+                let link = proximity::find(&state.links, ids).ok().map(|index| state.links[index]);
+                *clear = proximity::next_change(system, pair, link, (*clear).max(present + TICK), until);
+            }
+            if *clear <= until {
+                meetings.push((*clear, indices));
+                if !ticking {
+                    until = state.tick_after(*clear);
+                }
+            }
+        }
+        self.stride = (until - present).max(Duration::from_whole_seconds(600)) * 2;
+
+        let mut busy: Vec<bool> = state.craft.iter().map(|craft| busy_by(craft, until)).collect();
+        for index in meetings.into_iter().filter(|(change, _)| *change <= until).flat_map(|(_, pair)| pair) {
+            busy[index] = true;
+        }
+        // With nothing ticking, nothing happens before the last tick.
+        let events = self.run_ticks(state, system, &busy, if ticking { present + TICK } else { until }, until);
+        state.now = until;
+        events
     }
 
-    let mut events = Vec::new();
-    state.craft.extend(slots.into_iter().flatten());
-    for mut group in groups {
-        state.craft.append(&mut group.craft);
-        state.links.append(&mut group.links);
-        events.append(&mut group.events);
+    /// Runs the ticks `first..=last` for the busy craft and for any that they could come near.
+    pub fn run_ticks(
+        &mut self,
+        state: &mut State,
+        system: &System,
+        busy: &[bool],
+        first: Instant,
+        last: Instant,
+    ) -> Vec<Event> {
+        if !busy.contains(&true) {
+            return Vec::new();
+        }
+        let members = groups(state, system, busy, first, last);
+        let ran: BTreeSet<CraftId> = members.iter().flatten().map(|&index| state.craft[index].id).collect();
+        self.clear_until.retain(|pair, _| !pair.iter().any(|id| ran.contains(id)));
+        let mut slots: Vec<Option<Box<Craft>>> = state.craft.drain(..).map(Some).collect();
+        let (space, start, screen_all) = (Space { system, gravity: state.gravity }, state.start, state.screen_all);
+        let mut links: BTreeMap<_, _> = state.links.drain(..).map(|link| (link.pair, link)).collect();
+        let take = |indices: &Vec<usize>| {
+            let craft: Vec<_> = indices.iter().filter_map(|&index| slots[index].take()).collect();
+            let pairs =
+                craft.iter().enumerate().flat_map(|(a, one)| craft[a + 1..].iter().map(|other| [one.id, other.id]));
+            let links = pairs.filter_map(|pair| links.remove(&pair)).collect();
+            Group { space, start, screen_all, craft, links, events: Vec::new(), now: first }
+        };
+        let mut groups: Vec<Group> = members.iter().map(take).collect();
+        state.links.extend(links.into_values());
+
+        let ticks = ((last - first).nanos() / TICK.nanos()) as usize + 1;
+        if groups.len() > 1 && groups.len() * ticks >= WORTH_THREADS {
+            groups.par_iter_mut().for_each(|group| group.run_to(last));
+        } else {
+            groups.iter_mut().for_each(|group| group.run_to(last));
+        }
+
+        let mut events = Vec::new();
+        state.craft.extend(slots.into_iter().flatten());
+        for mut group in groups {
+            state.craft.append(&mut group.craft);
+            state.links.append(&mut group.links);
+            events.append(&mut group.events);
+        }
+        state.craft.sort_by_key(|craft| craft.id);
+        state.links.sort_by_key(|link| link.pair);
+        events.sort_by_key(|(tick, event)| (*tick, event.craft));
+        events.into_iter().map(|(_, event)| event).collect()
     }
-    state.craft.sort_by_key(|craft| craft.id);
-    state.links.sort_by_key(|link| link.pair);
-    events.sort_by_key(|(tick, event)| (*tick, event.craft));
-    events.into_iter().map(|(_, event)| event).collect()
 }
 
 /// The pairs, by index, whose meeting and parting is watched for even while both are on rails.

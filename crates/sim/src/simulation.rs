@@ -2,11 +2,13 @@
 
 use crate::craft::{Flight, Motion};
 use crate::scenario::Origin;
+use crate::schedule::Scheduler;
 use crate::state::State;
-use crate::{Craft, CraftId, Event, Order, Recorded, Scenario, Snapshot, Universe, schedule};
+use crate::{Craft, CraftId, Event, Order, Recorded, Scenario, Snapshot, Universe};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use worldline_flight::{Gravity, Rest, Situation, Space, TICK};
+use worldline_input::Problem;
 use worldline_orbit::{BodyId, Duration, Instant};
 use worldline_pilot::{Hold, Pilot};
 use worldline_planet::{Place, System};
@@ -21,6 +23,7 @@ pub struct Simulation {
     /// The state at the start, from which the orders lead to any moment since.
     pub(crate) origin: Arc<State>,
     pub(crate) history: History,
+    scheduler: Scheduler,
 }
 
 /// What has been, which the future does not depend on.
@@ -77,9 +80,13 @@ impl Simulation {
         let craft: Vec<_> = scenario.craft.iter().enumerate().map(launch).collect();
         let (screen_all, everyone) = (craft.len() <= SCREENED_FLEET, vec![true; craft.len()]);
         let mut state = State { start, now: start, gravity: scenario.gravity, screen_all, craft, links: Vec::new() };
-        let events = schedule::run_ticks(&mut state, system, &everyone, start, start);
+        let events = Scheduler::default().run_ticks(&mut state, system, &everyone, start, start);
         let history = History { end: start + scenario.duration, pads, orders: Vec::new(), events };
-        Self { origin: Arc::new(state.clone()), universe, state, history }
+        Self::resumed(universe, Arc::new(state.clone()), state, history)
+    }
+
+    pub(crate) fn resumed(universe: Arc<Universe>, origin: Arc<State>, state: State, history: History) -> Self {
+        Self { universe, state, origin, history, scheduler: Scheduler::default() }
     }
 
     pub fn universe(&self) -> &Arc<Universe> {
@@ -169,19 +176,21 @@ impl Simulation {
     /// how warp stops for what matters.
     pub fn advance_while(&mut self, target: Instant, mut go_on: impl FnMut(&Self, &[Event]) -> bool) -> Stop {
         let reachable = target.min(self.system().span().1);
-        let (last_tick, mut stride) = (self.state.tick_before(reachable), Duration::from_whole_seconds(3600));
+        let last_tick = self.state.tick_before(reachable);
         while self.state.now < last_tick {
-            let (logged, events) = (
-                self.history.events.len(),
-                schedule::run(&mut self.state, &self.universe.system, last_tick, &mut stride),
-            );
-            self.history.events.extend(events);
+            let logged = self.history.events.len();
+            self.history.events.extend(self.scheduler.run(&mut self.state, &self.universe.system, last_tick));
             if !go_on(self, &self.history.events[logged..]) && self.state.now < reachable {
                 return Stop::Interrupted;
             }
         }
         self.state.now = self.state.now.max(reachable);
         if reachable < target { Stop::EndOfEphemeris } else { Stop::Arrived }
+    }
+
+    /// A damaged terrain tile that has been read, as level ground. The flight since then is not to be trusted.
+    pub fn fault(&self) -> Option<&Problem> {
+        self.system().bodies().iter().find_map(|body| body.terrain.fault())
     }
 
     /// Whether any craft is being stepped tick by tick, which is what limits warp.
@@ -207,12 +216,7 @@ impl Simulation {
     pub fn replayed_to(&self, target: Instant) -> Self {
         let opening = self.history.events.iter().filter(|event| event.time <= self.origin.now).cloned().collect();
         let history = History { orders: Vec::new(), events: opening, pads: self.history.pads.clone(), end: self.end() };
-        let mut replay = Self {
-            universe: self.universe.clone(),
-            state: State::clone(&self.origin),
-            origin: self.origin.clone(),
-            history,
-        };
+        let mut replay = Self::resumed(self.universe.clone(), self.origin.clone(), State::clone(&self.origin), history);
         for Recorded { time, craft, order } in self.orders().iter().filter(|recorded| recorded.time < target) {
             replay.advance(*time);
             // Under other physics the craft may be gone by now, and its orders with it.

@@ -69,6 +69,9 @@ impl Command {
                 simulation.now()
             );
         }
+        if let Some(fault) = simulation.fault() {
+            return Err(fault.clone().into());
+        }
         if let Some(path) = &self.save {
             simulation.save(path)?;
         }

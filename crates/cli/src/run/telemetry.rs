@@ -211,13 +211,13 @@ fn plot(path: &Path, title: &str, start: Instant, samples: &[Sample]) -> anyhow:
         Panel::new(format!("time from the start ({unit})"), label, series)
     };
     let mut panels = vec![
-        panel("altitude (km)", &[("altitude", "altitude_km")]),
+        panel("altitude (km)", &[("", "altitude_km")]),
         panel("speed (m/s)", &[("inertial", "speed_m_s"), ("over the ground", "surface_speed_m_s")]),
-        panel("pitch (°)", &[("pitch", "pitch_deg")]),
-        panel("thrust (kN)", &[("thrust", "thrust_kn")]),
+        panel("pitch (°)", &[("", "pitch_deg")]),
+        panel("thrust (kN)", &[("", "thrust_kn")]),
     ];
     if samples.iter().any(|sample| sample.figure("dynamic_pressure_kpa") > 0.0) {
-        panels.push(panel("dynamic pressure (kPa)", &[("dynamic pressure", "dynamic_pressure_kpa")]));
+        panels.push(panel("dynamic pressure (kPa)", &[("", "dynamic_pressure_kpa")]));
     }
     line_chart(path, title, &panels)
 }

@@ -14,8 +14,7 @@ use worldline_survey::{Layout, Meaning, Original, Raster, Recipe, Sample};
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Import {
-    #[command(flatten)]
-    target: Target,
+    body: String,
     /// The map, north up. A PDS3 image is found from its label, and the other way round
     file: PathBuf,
     /// The outer edges in degrees, if the file does not say [default: the globe, from 180° W]
@@ -68,36 +67,25 @@ enum Other {
 
 #[derive(clap::Args)]
 pub struct Fetch {
-    #[command(flatten)]
-    target: Target,
+    body: String,
     /// Another address for the same file
     #[arg(long)]
     url: Option<String>,
 }
 
-#[derive(clap::Args)]
-struct Target {
-    body: String,
-    #[arg(from_global)]
-    content: Option<PathBuf>,
-}
-
-impl Target {
-    /// Where an imported map is found from then on.
-    fn path(&self, body: &Body, name: &str) -> anyhow::Result<PathBuf> {
-        let own = || Some(dirs::data_dir()?.join("worldline").join("content"));
-        let folder = self.content.clone().or_else(own).context("you have no data folder; give --content DIR")?;
-        Ok(folder.join(imported_folder(&body.name)).join(format!("{name}.tiles")))
-    }
+/// Where an imported map is found from then on.
+fn destination(content: &Content, body: &Body, name: &str) -> anyhow::Result<PathBuf> {
+    let folder = content.folder().context("you have no data folder; give --content DIR")?;
+    Ok(folder.join(imported_folder(&body.name)).join(format!("{name}.tiles")))
 }
 
 impl Import {
-    pub fn run(self, system: &System) -> anyhow::Result<String> {
-        let body = solid(system, &self.target.body)?;
+    pub fn run(self, system: &System, content: &Content) -> anyhow::Result<String> {
+        let body = solid(system, &self.body)?;
         let layout = self.size.zip(self.sample).map(|((width, height), sample)| Layout { width, height, sample });
         let raster = Raster::open(&self.file, layout)?;
         let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        let out = self.out.map_or_else(|| self.target.path(body, &name), Ok)?;
+        let out = self.out.map_or_else(|| destination(content, body, &name), Ok)?;
         ensure!(
             out.extension().is_some_and(|end| end == "tiles"),
             "--out {}: the name must end in .tiles",
@@ -122,10 +110,10 @@ impl Import {
 
 impl Fetch {
     pub fn run(self, system: &System, content: &Content) -> anyhow::Result<String> {
-        let body = solid(system, &self.target.body)?;
+        let body = solid(system, &self.body)?;
         let mut original = Original::of(body, content)?;
         original.url = self.url.unwrap_or(original.url);
-        let out = self.target.path(body, "original")?;
+        let out = destination(content, body, "original")?;
         eprintln!("downloading {}", original.url);
         let header = original.fetch(body, &out, &bar(DOWNLOADING), &bar(IMPORTING));
         Ok(summary(&header.map_err(|problem| anyhow::anyhow!("{problem}; nothing was changed"))?, out))

@@ -30,7 +30,7 @@ impl Command {
         let system = setup.system()?;
         let report = match self {
             Self::Height { body, lat, lon } => height(solid(&system, &body)?, lat, lon)?,
-            Self::Import(import) => import.run(&system)?,
+            Self::Import(import) => import.run(&system, &setup.content()?)?,
             Self::Fetch(fetch) => fetch.run(&system, &setup.content()?)?,
         };
         std::io::Write::write_all(&mut std::io::stdout(), format!("{report}\n").as_bytes())?;

@@ -231,11 +231,11 @@ impl Loader<'_> {
     }
 
     fn open(&self, path: &str, kind: Kind) -> Result<Map, Problem> {
-        // A user's own file is labelled by its place on disk. It may be huge, so it is left there.
         let label = self.files.label(path);
-        let store = match (label != path).then(|| File::open(&label)) {
-            Some(Ok(file)) => Store::Disk(Mutex::new(file)),
-            _ => Store::Memory(self.files.bytes(path)?),
+        // A user's own file may be huge, so it is left on disk.
+        let store = match self.files.on_disk(path) {
+            Some(file) => Store::Disk(Mutex::new(File::open(file).map_err(|error| Problem::in_file(&label, error))?)),
+            None => Store::Memory(self.files.bytes(path)?),
         };
         let file = TileFile::open(store).map_err(|cause| Problem::in_file(&label, cause))?;
         if file.header.kind != kind {

@@ -145,8 +145,7 @@ impl Scenario {
                 _ => Err(document.problem(&entry.name, format!("craft \"{name}\" needs either a `site` or a `state`"))),
             });
             let departure = placed.map(|(_, departure)| departure).unwrap_or_default();
-            let plan =
-                entry.plan.iter().filter_map(|step| problems.keep(plan::step(step, departure, &context))).collect();
+            let plan = problems.keep(plan::steps(&entry.plan, departure, &context)).unwrap_or_default();
             if let (Some(design), Some((origin, _))) = (design, placed) {
                 craft.push(Entry { name: name.to_owned(), design: design.clone(), origin, plan });
             }

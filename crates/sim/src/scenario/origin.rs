@@ -51,7 +51,8 @@ impl Pads {
             let offset = (site.place.east() * f64::from(east) + site.place.north() * f64::from(north)) * PAD_SPACING;
             let place = body.shape.place(body.shape.position(site.place) + offset);
             let ground = body.terrain.at(place.up());
-            ground.water.is_none().then_some(Place { altitude: ground.height, ..place })
+            let level = ground.water.is_none() && (ground.height - body.terrain.at(site.place.up()).height).abs() < 0.5;
+            level.then_some(Place { altitude: ground.height, ..place })
         });
         let full = || context.document.problem(name, format!("all {taken} pads at {} are taken", site.title));
         let place = pads.into_iter().nth(*taken).ok_or_else(full)?;

@@ -4,7 +4,7 @@ use super::{Context, When, parse_instant};
 use crate::order::check_action;
 use serde::Deserialize;
 use worldline_input::quantity::{Angle, Length, Share, Speed};
-use worldline_input::{Problem, Spanned, unknown};
+use worldline_input::{Problem, Problems, Spanned, unknown};
 use worldline_pilot::{Action, Orbit, Step, Trigger};
 use worldline_planet::Departure;
 
@@ -24,7 +24,27 @@ pub(super) struct StepFile {
 }
 
 /// `departure` is the launch site's own.
-pub(super) fn step(step: &Spanned<StepFile>, departure: Departure, context: &Context) -> Result<Step, Problem> {
+pub(super) fn steps(
+    plan: &[Spanned<StepFile>],
+    departure: Departure,
+    context: &Context,
+) -> Result<Vec<Step>, Problems> {
+    let (mut steps, mut problems, mut latest) = (Vec::new(), Problems::default(), context.start);
+    for written in plan {
+        let Some(step) = problems.keep(step(written, departure, context)) else { continue };
+        if let Trigger::Time(time) = step.at {
+            if time < latest {
+                let cause = "this step's time is before an earlier step's; steps run in the order that they are listed";
+                problems.push(context.document.problem(&written.get_ref().verb, cause));
+            }
+            latest = latest.max(time);
+        }
+        steps.push(step);
+    }
+    problems.or(steps)
+}
+
+fn step(step: &Spanned<StepFile>, departure: Departure, context: &Context) -> Result<Step, Problem> {
     let (file, document) = (step.get_ref(), context.document);
     let at = file.at.as_ref().map(|at| trigger(&at.get_ref().0, context).map_err(|cause| document.problem(at, cause)));
     let at = at.transpose()?.unwrap_or(Trigger::AfterPrevious);

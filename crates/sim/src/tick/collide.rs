@@ -11,6 +11,8 @@ use worldline_orbit::Instant;
 /// A craft comes to rest once it has touched something, and moved slower than this many m/s, for `CALM_TICKS`.
 const CALM_SPEED: f64 = 0.03;
 const CALM_TICKS: u32 = 50;
+/// Faster than this over the ground, in m/s, any touch is a wreck, and rapier is not asked.
+const HOPELESS: f64 = 30.0;
 /// A resting craft is knocked loose by a blow faster than this, in m/s.
 const JOLT: f64 = 0.5;
 
@@ -75,7 +77,7 @@ impl Group<'_> {
                 local: start.local,
                 air: worldline_planet::Air::VACUUM,
             };
-            moved.supported = surface::touching_speed(&situation, vehicle) <= vehicle.structure().crash_speed
+            moved.supported = situation.surface_velocity().norm() <= HOPELESS.max(vehicle.structure().crash_speed)
                 && surface::may_touch(&situation, vehicle);
         }
         if !touching.is_empty() || moved.iter().any(|moved| moved.supported) {
@@ -136,25 +138,24 @@ impl Tick<'_, '_> {
         if !body.solid && situation.local.altitude < 0.0 {
             return self.destroy(craft, self.now, format!("fell into {}", body.title));
         }
-        let speed = surface::touching_speed(situation, vehicle);
+        let crash_speed = vehicle.structure().crash_speed;
+        if let Some(speed) = moved.touched.ground.filter(|speed| *speed > crash_speed) {
+            return self.destroy(craft, self.now, format!("hit the ground at {speed:.0} m/s"));
+        }
         let sunk = surface::may_touch(situation, vehicle) && (!moved.supported || situation.ground().water.is_some());
         if let Some(sunk) = sunk.then(|| surface::penetration(situation, vehicle)).flatten() {
             let sinking = -situation.surface_velocity().dot(situation.local.up);
             let time = self.now.plus_seconds(-(sunk.depth / sinking).clamp(0.0, TICK_SECONDS));
-            if speed > vehicle.structure().crash_speed {
+            if (sunk.water || !moved.supported) && sunk.speed > crash_speed {
                 let what = if sunk.water { "water" } else { "ground" };
-                return self.destroy(
-                    craft,
-                    time,
-                    format!("hit the {what} at {:.0} m/s", situation.surface_velocity().norm()),
-                );
+                return self.destroy(craft, time, format!("hit the {what} at {:.0} m/s", sunk.speed));
             } else if sunk.water && !craft.controls.thrusts(vehicle) {
                 self.note_at(time, craft, What::Splashdown);
                 return self.settle(craft, situation);
             }
         }
 
-        if moved.touched.ground && !craft.journal.landed && !super::regime::lifts(craft, situation) {
+        if moved.touched.ground.is_some() && !craft.journal.landed && !super::regime::lifts(craft, situation) {
             self.log(
                 crate::Event::new(craft.id, &moved.start.situation(self.space.system), What::Touchdown).dated(self.now),
             );
@@ -162,7 +163,10 @@ impl Tick<'_, '_> {
         }
         // Two craft in a stationary orbit are as still over the ground, but not at rest.
         let low = situation.rigid.state.position.norm() < worldline_flight::boundary::floor(body);
-        let calm = low && moved.touched != Touched::default() && speed < CALM_SPEED && !craft.controls.thrusts(vehicle);
+        let calm = low
+            && moved.touched != Touched::default()
+            && surface::greatest_speed(situation, vehicle) < CALM_SPEED
+            && !craft.controls.thrusts(vehicle);
         craft.journal.calm_ticks = if calm { craft.journal.calm_ticks + 1 } else { 0 };
         if craft.journal.calm_ticks >= CALM_TICKS {
             self.settle(craft, situation);

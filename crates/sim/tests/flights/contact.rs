@@ -52,6 +52,29 @@ fn a_short_fall_ends_at_rest_on_the_ground_anywhere() {
 }
 
 #[test]
+fn every_solid_body_can_be_landed_on() {
+    for body in REAL.system.bodies().iter().filter(|body| body.solid) {
+        let mut simulation = drop(&REAL, "barrel", body.id, [12.0, 34.0], 1.7, |_| ());
+        // On a slope it may roll away, so only the landing itself is judged.
+        while simulation.times("touchdown").is_empty() && simulation.now() < simulation.at(60.0) {
+            simulation.advance(simulation.now().plus_seconds(1.0));
+        }
+        simulation.advance(simulation.now().plus_seconds(20.0));
+        let situation = simulation.snapshot(simulation.named("A")).situation;
+        assert_eq!((simulation.times("touchdown").len(), simulation.times("destroyed").len()), (1, 0), "{}", body.name);
+        assert!((0.9..2.0).contains(&(situation.local.altitude - situation.ground().height)), "{}", body.name);
+    }
+}
+
+#[test]
+fn a_tall_rocket_that_topples_is_wrecked_by_its_nose() {
+    let lean = |rigid: &mut Rigid| rigid.attitude = rigid.attitude * Rotation::by(Vector::Y * 0.15);
+    let mut simulation = drop(&SPHERES, "two-stage", BodyId::EARTH, [10.0, 10.0], 25.5, lean);
+    simulation.run_to(30.0);
+    assert!(simulation.times("touchdown")[0] + 2.0 < simulation.times("destroyed")[0]);
+}
+
+#[test]
 fn a_long_fall_wrecks_and_a_short_one_into_the_sea_does_not() {
     let mut simulation = drop(&REAL, "barrel", BodyId::EARTH, [40.0, -100.0], 46.0, |_| ());
     assert_near(simulation.run_to(10.0).times("destroyed")[0], (2.0 * 45.0 / 9.81_f64).sqrt(), 0.06);
