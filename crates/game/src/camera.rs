@@ -13,7 +13,7 @@ use worldline_flight::Local;
 use worldline_input::quantity::AU;
 use worldline_orbit::{BodyId, Instant, Rotation, Vector};
 use worldline_planet::Body;
-use worldline_sim::{Craft, CraftId};
+use worldline_sim::{Craft, CraftId, Status};
 
 /// Radians for each pixel that the mouse is dragged, and for each second that an arrow key is held.
 const DRAG_RATE: f64 = 0.005;
@@ -94,8 +94,9 @@ impl Rig {
     fn follow(&mut self, session: &Session, craft: &Craft, easing: f64) -> Eye {
         let (situation, [low, high]) = (session.situation(craft), craft.vehicle.structure().bounds);
         let (body, middle) = (situation.body, (low + high) / 2.0);
+        let room = if craft.status() == Status::Destroyed { 4.0 * FRAMING } else { FRAMING };
         // The frame reaches a little further toward the tail, where the plume is.
-        let wanted = (FRAMING * (high - middle).norm(), middle.0.x - 0.07 * (high - low).0.x);
+        let wanted = (room * (high - middle).norm(), middle.0.x - 0.07 * (high - low).0.x);
         let (framing, along) = self.framing.unwrap_or(wanted);
         let (framing, along) = *self.framing.insert((framing.lerp(wanted.0, easing), along.lerp(wanted.1, easing)));
         let target = session.locate(craft, Vector::new(along, middle.0.y, middle.0.z));
@@ -124,15 +125,12 @@ impl Rig {
             let conic = near.map(|situation| situation.conic());
             let reach = conic.map_or(0.0, |conic| conic.apoapsis().unwrap_or(3.0 * conic.start.position.norm()));
             let least = if body.parent.is_some() { 1.05 * body.shape.radii.max() } else { 1.6 * AU };
-            3.5 * reach.min(body.soi).max(least)
+            3.2 * reach.min(body.soi).max(least)
         };
-        let (_, framing) = *self.map_framing.insert(match self.map_framing {
-            Some((framed, framing)) if framed == body.id => (framed, framing),
-            _ => {
-                self.map = self.map.map(|look| Look { zoom: self.map_framing.map_or(look.zoom, |_| 1.0), ..look });
-                (body.id, fit())
-            }
-        });
+        if self.map_framing.take_if(|(framed, _)| *framed != body.id).is_some() {
+            self.map = self.map.map(|look| Look { zoom: 1.0, ..look });
+        }
+        let (_, framing) = *self.map_framing.get_or_insert_with(|| (body.id, fit()));
         // Close to a body its own pole is up, and among the planets the ecliptic's.
         let distance = framing * self.map.map_or(1.0, |look| look.zoom);
         let far = ((distance / (30.0 * body.shape.radii.max())).log10() / 1.5).clamp(0.0, 1.0);
@@ -143,7 +141,9 @@ impl Rig {
             let toward = |vector: Vector| vector.direction().unwrap_or(Vector::ZERO);
             let craft = near.map_or(Vector::ZERO, |situation| toward(situation.rigid.state.position));
             let sun = toward(system.position(BodyId::SUN, body.id, now));
-            Look::along(-(craft + sun * 0.35 + axes.1 * 0.55), axes)
+            // A low orbit is seen from over the craft, and a high one more nearly from its pole.
+            let height = (framing / (10.0 * body.shape.radii.max())).clamp(0.55, 2.0);
+            Look::along(-(craft + sun * 0.35 + axes.1 * height), axes)
         });
         // Zooming in from the whole orbit closes on the craft, unless a body has been chosen.
         let craft = near.filter(|_| self.focus.is_none()).map(|situation| situation.rigid.state.position);
@@ -178,9 +178,12 @@ fn obey(
     for intent in intents.read() {
         match *intent {
             Intent::Focus(focus) => (rig.focus, rig.map_framing, rig.map) = (focus, None, None),
+            // Each time the map opens, it frames the orbit as that now is.
+            Intent::ToggleMap => (rig.map_framing, rig.map) = (None, None),
             Intent::NextFocus if screen.view == View::Map => {
-                // Outward through the moons of the craft's own planet, then the Sun and the other planets.
-                let home = session.craft().map_or(BodyId::SUN, Craft::center);
+                // The craft's own planet and its moons, then the Sun and the other planets.
+                let near = session.simulation.system().body(session.craft().map_or(BodyId::SUN, Craft::center));
+                let home = near.parent.filter(|parent| *parent != BodyId::SUN).unwrap_or(near.id);
                 let rank = |body: &Body| match body.parent {
                     _ if body.id == home => Some(0),
                     Some(parent) if parent == home => Some(1),

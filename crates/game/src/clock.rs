@@ -8,7 +8,7 @@ use crate::session::{Opened, Session};
 use bevy::prelude::*;
 use std::time::Duration;
 use worldline_orbit::{Instant, time::DAY};
-use worldline_sim::{Craft, Event, Simulation, Stop};
+use worldline_sim::{Craft, Event, PatchEnd, Simulation, Status, Stop, What};
 
 pub const RATES: [f64; 12] = [1.0, 2.0, 5.0, 10.0, 50.0, 100.0, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
 /// Warp ends this many seconds before what a commanded craft is about to meet or do.
@@ -55,6 +55,13 @@ impl Clock {
         self.goal.map_or(RATES[self.warp], |(_, rate)| rate)
     }
 
+    /// Beyond ten times, one frame of a held key would be minutes of flight.
+    pub fn slow_for_hands(&mut self) {
+        if self.rate() > 10.0 {
+            self.set_warp(0);
+        }
+    }
+
     fn set_warp(&mut self, warp: usize) {
         (self.warp, self.goal) = (warp.min(RATES.len() - 1), None);
         self.achieved = self.rate();
@@ -77,9 +84,9 @@ impl Clock {
 
         let mut news = None;
         let stop = simulation.advance_while(warning.as_ref().map_or(wanted, |(at, _)| *at), |simulation, events| {
-            let matters = |event: &&Event| warping && event.what.matters() && is_commanded(simulation, event);
+            let urgent = |event: &&Event| warping && matters(simulation, event);
             let told = |event| format!("{}: {}", simulation.name_of(event), simulation.describe(event));
-            news = events.iter().find(matters).map(told);
+            news = events.iter().find(urgent).map(told);
             news.is_none() && began.elapsed() < budget
         });
         self.pace = simulation.now().seconds_since(from) / seconds;
@@ -98,21 +105,29 @@ impl Clock {
     }
 }
 
-fn is_commanded(simulation: &Simulation, event: &Event) -> bool {
-    simulation.craft(event.craft).is_some_and(|craft| craft.vehicle.structure().has_command)
+/// A burn-out matters only where there is no plan to see to it.
+fn matters(simulation: &Simulation, event: &Event) -> bool {
+    let commanded = simulation.craft(event.craft).filter(|craft| craft.vehicle.structure().has_command);
+    commanded.is_some_and(|craft| event.what.matters() || event.what == What::Burnout && !craft.follows_plan())
 }
 
-/// The first moment up to `horizon` that lies just before an event of a commanded craft on rails.
+/// The first moment up to `horizon` that lies just before an event of a commanded craft on rails, and what that is.
 fn first_warning(simulation: &Simulation, horizon: Instant) -> Option<(Instant, String)> {
-    let warning = |craft: &Craft| {
-        let event = simulation.next_event(craft, horizon.plus_seconds(LEAD))?;
-        // The craft's own event may shift by a tick as it nears, and must not stop the warp twice.
-        let at = Some(event.plus_seconds(-LEAD)).filter(|at| at.seconds_since(simulation.now()) > 0.0)?;
-        Some((at, craft.name.clone()))
-    };
+    let horizon = horizon.plus_seconds(LEAD);
     let on_rails = simulation.fleet().filter(|craft| craft.is_controllable() && !craft.is_ticking());
-    let (at, name) = on_rails.filter_map(warning).min()?;
-    Some((at, format!("{name} reaches its next event in {LEAD} s")))
+    let events = on_rails.filter_map(|craft| Some((simulation.next_event(craft, horizon)?, craft)));
+    let ahead = events.filter(|(event, _)| event.seconds_since(simulation.now()) > LEAD);
+    let (event, craft) = ahead.min_by_key(|(event, _)| *event)?;
+
+    let title = |body| &simulation.system().body(body).title;
+    let what = match simulation.forecast(craft, simulation.gravity(), event).first().map(|patch| patch.end) {
+        Some(PatchEnd::Encounter(body)) => format!("meets {}", title(body)),
+        Some(PatchEnd::Escape(_)) => format!("leaves {}", title(craft.center())),
+        Some(PatchEnd::AtmosphereEntry) => "enters the atmosphere".into(),
+        Some(PatchEnd::Impact) => "hits the ground".into(),
+        Some(PatchEnd::Horizon) | None => "goes on with its plan".into(),
+    };
+    Some((event.plus_seconds(-LEAD), format!("{} {what} in {LEAD} s", craft.name)))
 }
 
 /// What the craft will next meet or do; failing that, its next apsis.
@@ -124,7 +139,7 @@ fn next_event(simulation: &Simulation, craft: &Craft) -> Option<Instant> {
     let orbits = conic.period().map_or(SEARCH_SECONDS, |period| (200.0 * period).min(SEARCH_SECONDS));
     let planned = craft.pilot.activity().and_then(|(_, at)| at);
     let horizon = simulation.now().plus_seconds(orbits).max(planned.unwrap_or(soon));
-    let in_flight = craft.status() != worldline_sim::Status::Resting;
+    let in_flight = craft.status() != Status::Resting;
     simulation.next_event(craft, horizon).or(apsis.filter(|_| in_flight))
 }
 
@@ -149,7 +164,7 @@ fn obey(
             }
             Intent::WarpTo(goal) => clock.warp_to(goal, now),
             Intent::WarpToEvent => {
-                let craft = session.craft().filter(|craft| craft.status() != worldline_sim::Status::Destroyed);
+                let craft = session.craft().filter(|craft| craft.status() != Status::Destroyed);
                 match craft.and_then(|craft| next_event(simulation, craft)) {
                     Some(event) if event.seconds_since(now) > LEAD + 1.0 => {
                         clock.warp_to(event.plus_seconds(-LEAD), now)
@@ -171,7 +186,7 @@ fn run(
     mut screen: ResMut<Screen>,
     mut started: Local<bool>,
 ) {
-    *started |= loading.is_done() || time.elapsed() > LOADING_PATIENCE;
+    *started |= clock.paused || loading.is_done() || time.elapsed() > LOADING_PATIENCE;
     let seconds = frame_seconds(&time);
     if !*started || clock.paused || screen.card.is_some() || seconds == 0.0 {
         return;
@@ -184,4 +199,46 @@ fn run(
 
 fn publish(session: Res<Session>, mut now: ResMut<Now>) {
     now.0 = session.simulation.now();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::tests::{open, wait};
+    use worldline_sim::Order;
+
+    /// Plays frames at the highest warp until that stops, and says why it did.
+    fn warp_until_stopped(simulation: &mut Simulation) -> String {
+        let mut clock = Clock::new(false);
+        clock.set_warp(usize::MAX);
+        let news = (0..100_000).find_map(|_| clock.advance(simulation, 1.0 / 60.0, Duration::from_millis(8)));
+        assert_eq!(clock.rate(), 1.0);
+        news.unwrap()
+    }
+
+    #[test]
+    fn warp_stops_before_a_planned_burn_and_changes_nothing() {
+        let (mut warped, mut plain) = (open("two-planets", false).simulation, open("two-planets", false).simulation);
+        assert!(warp_until_stopped(&mut warped).contains("goes on with its plan"));
+        let elapsed = warped.now().seconds_since(warped.start());
+        assert!(warped.events().is_empty() && (300.0..600.0 - LEAD).contains(&elapsed), "stopped at {elapsed} s");
+
+        assert!(warp_until_stopped(&mut warped).contains("ephemeris ends"));
+        plain.advance(warped.now());
+        assert_eq!(warped.hash(), plain.hash());
+    }
+
+    #[test]
+    fn warp_stops_ten_seconds_before_the_air() {
+        let mut session = open("orbit", false);
+        wait(&mut session, 240.0);
+        session.order(Order::Throttle(0.0)).unwrap();
+        wait(&mut session, 60.0);
+        assert_eq!(warp_until_stopped(&mut session.simulation), "Pathfinder enters the atmosphere in 10 s");
+        let stopped = session.simulation.now();
+        assert!(warp_until_stopped(&mut session.simulation).contains("enters the atmosphere of Earth"));
+        let is_entry = |event: &&Event| event.what == What::AtmosphereEntry && Some(event.craft) == session.active;
+        let entry = session.simulation.events().iter().find(is_entry).unwrap();
+        assert!((entry.time.seconds_since(stopped) - LEAD).abs() < 0.1);
+    }
 }

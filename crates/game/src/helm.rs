@@ -100,8 +100,101 @@ fn obey(
         };
         // Staging, or handing over to the plan, is a wish to get on.
         clock.paused &= !orders.iter().any(|order| matches!(order, Order::Stage | Order::HandBack));
+        if orders.iter().any(|order| matches!(order, Order::Stage | Order::Throttle(_) | Order::Stick(_))) {
+            clock.slow_for_hands();
+        }
         if let Err(refusal) = orders.into_iter().try_for_each(|order| session.order(order)) {
             screen.notify(refusal);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::interface::navball;
+    use crate::session::tests::{open, wait};
+    use worldline_sim::report::Elements;
+
+    /// A player who looks at the instruments five times a second.
+    struct Player(Session, Helm);
+
+    impl Player {
+        fn press(&mut self, intent: Intent) {
+            let craft = self.0.craft().unwrap();
+            for order in self.1.orders(&intent, craft, &self.0.situation(craft)) {
+                self.0.order(order).unwrap();
+            }
+        }
+
+        fn sees(&self, condition: impl Fn(&Craft, &Situation) -> bool) -> bool {
+            let craft = self.0.craft().unwrap();
+            assert!(craft.is_controllable() && self.0.simulation.now() < self.0.simulation.end());
+            condition(craft, &self.0.situation(craft))
+        }
+
+        fn until(&mut self, condition: impl Fn(&Craft, &Situation) -> bool) {
+            while !self.sees(&condition) {
+                wait(&mut self.0, 0.2);
+            }
+        }
+
+        /// Taps W or S, which is good for half a degree, if the pitch is not as wanted.
+        fn pitch_toward(&mut self, wanted_deg: f64) -> bool {
+            let off = wanted_deg - navball::heading_and_pitch(&self.0.situation(self.0.craft().unwrap())).1;
+            for stick in [if off.abs() > 0.5 { off.signum() } else { 0.0 }, 0.0, 0.0] {
+                self.press(Intent::Stick([0.0, stick, 0.0]));
+                wait(&mut self.0, 0.1);
+            }
+            off.abs() <= 0.5
+        }
+    }
+
+    fn fly_as_the_help_card_says(turn_deg: f64) -> Elements {
+        let mut player = Player(open("orbit", true), Helm::default());
+        player.press(Intent::Stage);
+        player.until(|_, at| at.surface_velocity().norm() > 60.0);
+        while !player.pitch_toward(turn_deg) {}
+        player.until(|_, at| at.rigid.nose().angle_to(at.surface_velocity()).to_degrees() < 1.0);
+        player.press(Intent::Hold(Hold::Aim(Aim::Prograde)));
+        player.until(|craft, _| !craft.vehicle.can_thrust());
+        player.press(Intent::Stage);
+        player.press(Intent::Hold(Hold::Attitude));
+        while player.sees(|_, at| Elements::of(at).apoapsis_altitude_km < Some(190.0)) {
+            player.pitch_toward(30.0);
+        }
+        while player.sees(|_, at| Elements::of(at).periapsis_altitude_km < 140.0) {
+            if player.sees(|craft, at| !at.in_air() && craft.vehicle.stages_fired() == 2) {
+                player.press(Intent::Stage);
+            }
+            if player.sees(|_, at| at.rigid.state.velocity.norm() > 7400.0) {
+                player.press(Intent::Throttle(0.4));
+            }
+            let sinking = player.sees(|_, at| at.surface_velocity().dot(at.local.up) < 0.0);
+            player.pitch_toward(if sinking { 10.0 } else { 0.0 });
+        }
+        player.press(Intent::Throttle(0.0));
+        wait(&mut player.0, 1.0);
+        assert!(player.sees(|craft, _| !craft.follows_plan()));
+        Elements::of(&player.0.situation(player.0.craft().unwrap()))
+    }
+
+    #[test]
+    fn the_help_cards_way_to_orbit_forgives_a_rough_turn() {
+        for turn_deg in [81.0, 84.0, 88.0] {
+            let orbit = fly_as_the_help_card_says(turn_deg);
+            // Clear of the air, and within what is called low orbit.
+            let low = orbit.periapsis_altitude_km > 140.0 && orbit.apoapsis_altitude_km.is_some_and(|km| km < 2000.0);
+            assert!(low, "from a turn to {turn_deg}°: {orbit}");
+        }
+    }
+
+    #[test]
+    fn controls_that_do_not_move_send_no_orders() {
+        let mut player = Player(open("orbit", false), Helm::default());
+        for intent in [Intent::Stick([0.0; 3]), Intent::Throttle(1.0), Intent::MoveThrottle(0.1)] {
+            player.press(intent);
+        }
+        assert!(player.0.simulation.orders().is_empty());
     }
 }

@@ -91,3 +91,46 @@ fn read(
     let axis = |(more, less)| ((seconds_down(more) - seconds_down(less)) / frame).clamp(-1.0, 1.0);
     intents.write(Intent::Stick([(KeyE, KeyQ), (KeyS, KeyW), (KeyD, KeyA)].map(axis)));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use bevy::input::keyboard::Key;
+    use bevy::input::{ButtonState, InputPlugin};
+    use std::time::Duration;
+
+    /// What comes of tapping these keys within one frame of 0.4 s.
+    fn taps(keys: &[KeyCode], screen: Screen) -> Vec<Intent> {
+        let (mut app, mut time) = (App::new(), Time::<Real>::default());
+        time.advance_by(Duration::from_millis(400));
+        app.add_plugins((InputPlugin, crate::intent::plugin, plugin)).insert_resource(screen).insert_resource(time);
+        for (&key_code, state) in
+            keys.iter().flat_map(|key| [(key, ButtonState::Pressed), (key, ButtonState::Released)])
+        {
+            let (logical_key, window) = (Key::Dead(None), Entity::PLACEHOLDER);
+            app.world_mut().write_message(KeyboardInput {
+                key_code,
+                logical_key,
+                state,
+                text: None,
+                repeat: false,
+                window,
+            });
+        }
+        app.update();
+        app.world_mut().resource_mut::<Messages<Intent>>().drain().collect()
+    }
+
+    #[test]
+    fn every_tap_within_a_slow_frame_counts() {
+        let asked = taps(&[KeyCode::Period, KeyCode::Period, KeyCode::KeyW], Screen::default());
+        assert_eq!(asked, [Intent::ChangeWarp(1), Intent::ChangeWarp(1), Intent::Stick([0.0, -0.25, 0.0])]);
+    }
+
+    #[test]
+    fn typing_does_not_fly_the_rocket() {
+        let typing = Screen { date_box: Some(String::new()), ..default() };
+        let asked = taps(&[KeyCode::Space, KeyCode::KeyW, KeyCode::ShiftLeft, KeyCode::Enter], typing);
+        assert_eq!(asked, [Intent::Stick([0.0; 3])]);
+    }
+}

@@ -64,7 +64,9 @@ fn obey(mut intents: MessageReader<Intent>, mut screen: ResMut<Screen>) {
             Intent::ToggleMap => screen.view = if screen.view == View::Map { View::Flight } else { View::Map },
             Intent::ToggleMenu => screen.card = screen.card.is_none().then_some(Card::Menu),
             Intent::ToggleHelp => screen.card = (screen.card != Some(Card::Help)).then_some(Card::Help),
-            Intent::ToggleDateBox => screen.date_box = screen.date_box.is_none().then(String::new),
+            Intent::ToggleDateBox => {
+                (screen.date_box, screen.bare) = (screen.date_box.is_none().then(String::new), false)
+            }
             Intent::ToggleInterface => screen.bare ^= true,
             _ => {}
         }

@@ -122,6 +122,9 @@ impl Session {
     }
 
     fn quick_save(&self) -> Result<(), String> {
+        if self.active.is_some() && !self.simulation.fleet().any(Craft::is_controllable) {
+            return Err("Not saved: no craft is left to fly, so any earlier quick save is kept".into());
+        }
         let file = quick_save_file().ok_or("this system has no data folder to save in")?;
         self.simulation.save(&file).map_err(|problem| problem.to_string())
     }
@@ -177,5 +180,53 @@ fn obey(
             Intent::Quit => drop(exit.write(AppExit::Success)),
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+    use std::sync::LazyLock;
+    use worldline_content::Content;
+    use worldline_planet::System;
+
+    pub fn open(name: &str, hold: bool) -> Session {
+        static UNIVERSE: LazyLock<Arc<Universe>> = LazyLock::new(|| {
+            Arc::new(Universe::new(System::load(&Content::built_in()).unwrap(), Content::built_in()).unwrap())
+        });
+        Session::open(UNIVERSE.clone(), Opening { name: name.into(), hold }, &mut Screen::default()).unwrap()
+    }
+
+    pub fn wait(session: &mut Session, seconds: f64) {
+        session.simulation.advance(session.simulation.now().plus_seconds(seconds));
+    }
+
+    #[test]
+    fn a_held_rocket_is_unlit_until_the_clock_runs() {
+        let mut session = open("orbit", true);
+        assert!(session.craft().unwrap().awaits_launch() && session.simulation.events().is_empty());
+        wait(&mut session, 1.0);
+        assert_eq!(session.craft().unwrap().status(), Status::Flying);
+    }
+
+    #[test]
+    fn a_crash_can_be_flown_again_from_before_it() {
+        let mut session = open("orbit", false);
+        wait(&mut session, 30.0);
+        session.order(Order::Throttle(0.0)).unwrap();
+        wait(&mut session, 200.0);
+        let wreck = session.craft().unwrap();
+        assert_eq!(wreck.status(), Status::Destroyed);
+        assert!(session.quick_save().is_err(), "a wreck must not replace a good save");
+
+        // The Earth has turned by 60 km since, and the wreck with it.
+        let (lost, now) = (session.simulation.snapshot(wreck).situation, session.situation(wreck));
+        let [then, now] = [lost, now].map(|at| at.body.shape.position(at.body.place(at.rigid.state.position, at.now)));
+        assert!((then - now).norm() < 1e-3);
+
+        let lost = lost.now;
+        session.rewind();
+        assert_eq!(lost.seconds_since(session.simulation.now()), REWIND_SECONDS);
+        assert_eq!(session.craft().unwrap().status(), Status::Flying);
     }
 }

@@ -31,13 +31,15 @@ const WATCHING: [(&str, &str); 10] = [
     ("Drag, arrows", "Turn the camera"),
     ("Wheel, −  =", "Zoom"),
     ("F5, F9", "Quick save, quick load"),
-    ("F2", "Hide the interface"),
+    ("F2, Esc", "Hide the interface, menu"),
 ];
-const TO_ORBIT: [&str; 4] = [
-    "Press Space. At 60 m/s tap W until the pitch reads 85°, then press 2 to hold prograde.",
-    "At burn-out press Space. Above 110 km press it again to drop the fairing.",
-    "Press 1, and pitch with W and S so that the vertical speed falls to zero near 200 km.",
-    "Press X as soon as the periapsis is above 150 km.",
+const TO_ORBIT: [&str; 6] = [
+    "Press Space. At 60 m/s tap W until the pitch reads 84°.",
+    "When the green mark has come to the middle of the ball, press 2 to follow it.",
+    "At burn-out press Space, then 1. Pitch to 30° until the apoapsis reads 190 km.",
+    "Then keep the pitch at 0°, or at 10° while the vertical speed is negative.",
+    "Above 110 km press Space to drop the fairing.",
+    "At 7,400 m/s ease the throttle with Ctrl. Press X when the periapsis passes 140 km.",
 ];
 
 fn card(context: &Context, name: &str, anchor: Align2, inset: Vec2, width: f32, contents: impl FnOnce(&mut Ui)) {

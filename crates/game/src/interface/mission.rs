@@ -55,21 +55,21 @@ fn status(craft: &Craft, situation: &Situation) -> (String, Color32) {
     }
 }
 
-/// The radius that apsides are measured from: the equator's, as in a report. A rocket that is still low
-/// would then have its apoapsis below itself, so for one that will fall back it starts as the local radius.
+/// The radius that apsides are measured from. In orbit that is the equator's, as in a report, but it would put a
+/// climbing rocket's apoapsis below the rocket: so while the periapsis is deep underground it is the local radius.
 pub fn apsis_datum(situation: &Situation) -> f64 {
-    let (equator, altitude) = (situation.body.shape.equatorial_radius(), situation.local.altitude);
-    let local = situation.rigid.state.position.norm() - altitude;
-    let risen = if situation.conic().periapsis() < local { (altitude / (0.02 * equator)).clamp(0.0, 1.0) } else { 1.0 };
-    local + (equator - local) * risen
+    let local = situation.rigid.state.position.norm() - situation.local.altitude;
+    let risen = (situation.conic().periapsis() / local).min(1.0).powi(16);
+    local + (situation.body.shape.equatorial_radius() - local) * risen
 }
 
 fn orbit(ui: &mut Ui, situation: &Situation) {
     let (elements, conic) = (Elements::of(situation), situation.conic());
     let datum = apsis_datum(situation);
     let periapsis = conic.periapsis() - datum;
+    let falling = periapsis < 0.0 && conic.time_since_periapsis() < 0.0;
     let apsides = [
-        ("Apoapsis", conic.apoapsis().map(|radius| radius - datum), conic.time_to_apoapsis()),
+        ("Apoapsis", conic.apoapsis().map(|radius| radius - datum), conic.time_to_apoapsis().filter(|_| !falling)),
         ("Periapsis", Some(periapsis), conic.time_to_periapsis().filter(|_| periapsis > 0.0)),
     ];
     for (name, height, wait) in apsides {
@@ -81,7 +81,8 @@ fn orbit(ui: &mut Ui, situation: &Situation) {
             let when = match wait {
                 Some(seconds) => format!("in {}", words::span(seconds)),
                 None if colour == DIM && height.is_some() => "underground".into(),
-                None => "not ahead".into(),
+                None if height.is_some() => "passed".into(),
+                None => "unbound".into(),
             };
             theme::spread(ui, text("", SMALL, DIM), text(when, SMALL, DIM));
         });
@@ -124,7 +125,7 @@ pub fn log(context: &Context, simulation: &Simulation) {
 
 fn entry(ui: &mut Ui, simulation: &Simulation, event: &Event, age: usize) {
     let colour = match event.what {
-        What::Destroyed { .. } | What::PlanFailed { .. } => RED,
+        What::Destroyed { .. } | What::PlanFailed { .. } if event.craft.piece == 0 => RED,
         What::Orbit { .. } | What::Touchdown | What::Splashdown => GREEN,
         _ if age == 0 => INK,
         _ => DIM,

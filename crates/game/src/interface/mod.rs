@@ -5,7 +5,7 @@ mod cards;
 mod cockpit;
 pub mod icons;
 pub mod mission;
-mod navball;
+pub mod navball;
 mod stages;
 pub mod theme;
 mod time;

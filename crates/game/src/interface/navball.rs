@@ -128,7 +128,7 @@ pub fn paint(painter: &Painter, centre: Pos2, radius: f32, situation: &Situation
         let Hold::Aim(aim) = hold else { continue };
         let direction = aim.direction(situation.rigid.state, situation.local.body_spin);
         let direction = situation.rigid.attitude.inverse() * direction;
-        let facing = (5.0 * direction.0.x as f32 - 1.0).clamp(0.0, 1.0);
+        let facing = (6.0 * direction.0.x as f32 - 2.0).clamp(0.0, 1.0);
         for (width, colour) in [(3.6, faded(NIGHT, 0.7)), (1.8, icons::colour(aim))] {
             icons::aim(painter, aim, ball.place(direction), 7.0, width, faded(colour, facing));
         }

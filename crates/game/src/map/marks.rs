@@ -45,9 +45,17 @@ impl Marks {
         let (mut taken, mut asked) = (Vec::new(), None);
         for (mark, intent) in self.0 {
             let itself = if let Symbol::Body(body, _) = mark.symbol { Some(body) } else { None };
-            let Some(at) = sight.place(mark.at, itself) else { continue };
+            let Some((at, hidden)) = sight.place(mark.at, itself) else { continue };
+            if hidden && mark.rank > 0 {
+                continue;
+            }
+            // The player's own craft is never lost from sight: behind a body it is only dimmed.
+            let mark =
+                if hidden { Mark { colour: faded(DIM, 0.7), note: Some("behind".into()), ..mark } } else { mark };
             // A piece that has barely left its craft would only hide it.
-            if mark.rank > 2 && taken.iter().any(|other: &Rect| other.center().distance(at) < 7.0) {
+            if matches!(mark.symbol, Symbol::Craft)
+                && taken.iter().any(|other: &Rect| other.center().distance(at) < 7.0)
+            {
                 continue;
             }
             let reach = mark.symbol.paint(&sight.painter, at, mark.colour);
@@ -96,6 +104,7 @@ impl Symbol {
                 (vec![Shape::circle_filled(at, 7.0, NIGHT), Shape::circle_filled(at, 3.0, colour), ring(5.5, 1.2)], 7.0)
             }
             Self::Body(_, radius) if radius < 2.5 => (vec![Shape::circle_filled(at, 2.5, colour)], 3.0),
+            Self::Body(_, radius) if radius < 8.0 => (vec![ring(radius + 1.5, 1.0)], radius + 2.0),
             Self::Body(_, radius) => (Vec::new(), radius),
             Self::Ghost(radius) => (vec![ring(radius.max(3.0), 1.0)], radius),
             Self::Apsis => (vec![Shape::convex_polygon(diamond(5.5), colour, line(1.0, NIGHT))], 5.0),

@@ -1,5 +1,6 @@
 //! The map: orbits, bodies and craft drawn over the scenery, in the screen's own units.
 
+mod course;
 mod marks;
 mod paths;
 mod sight;
@@ -8,20 +9,20 @@ use crate::camera::Rig;
 use crate::eye::Eye;
 use crate::frame::Phase;
 use crate::intent::Intent;
-use crate::interface::theme::{AMBER, DIM, GREEN, INK, RED, SKY, VIOLET, faded, line};
+use crate::interface::theme::{AMBER, DIM, GREEN, INK, SKY, VIOLET, faded, line};
 use crate::interface::{mission, words};
 use crate::screen::{Screen, View};
 use crate::session::Session;
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, LayerId};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
+use course::Course;
 use marks::{Mark, Marks, Symbol};
 use paths::Paths;
 use sight::Sight;
-use worldline_orbit::conic::Crossing;
 use worldline_orbit::{BodyId, Conic, Instant, Vector};
 use worldline_planet::{Body, System};
-use worldline_sim::{Craft, Patch, PatchEnd, Status};
+use worldline_sim::{Craft, Patch, Status};
 
 /// For the active craft's patches, in turn.
 const PATCH_COLOURS: [Color32; 4] = [SKY, AMBER, VIOLET, GREEN];
@@ -62,7 +63,7 @@ fn draw(
     Ok(())
 }
 
-impl Chart<'_> {
+impl<'a> Chart<'a> {
     /// From the eye.
     fn centre(&self, body: BodyId) -> Vector {
         self.eye.offset(self.system, self.now, body, Vector::ZERO)
@@ -75,12 +76,11 @@ impl Chart<'_> {
             let (centre, size) = (self.centre(parent.id), orbit.start.position.norm());
             apart = self.sight.points_across(size, centre);
             // An orbit fades as it shrinks into its parent, and where it is so large as to be a stray line.
-            let strength = ((apart - 8.0) / 30.0).min((12.0 * self.eye.position.norm() / size - 0.5) as f32).min(1.0);
+            let strength = ((apart - 8.0) / 30.0).min(self.relevance(size));
             if let Some(period) = orbit.period().filter(|_| strength > 0.0) {
-                self.sight.conic(
-                    &orbit,
-                    centre,
-                    (0.0, period),
+                self.sight.curve(
+                    |seconds| centre + orbit.after(seconds).position,
+                    0.0..period,
                     line(1.0, faded(BODY_ORBIT, 0.6 * strength * strength)),
                 );
             }
@@ -96,87 +96,43 @@ impl Chart<'_> {
 
     fn craft(&mut self, craft: &Craft, patches: &[Patch]) {
         let (situation, active) = (self.session.situation(craft), Some(craft.id) == self.session.active);
-        let (home, position) = (self.centre(situation.body.id), situation.rigid.state.position);
-        let mut visited = vec![(situation.body.id, home)];
+        let (home, position) = (situation.body, situation.rigid.state.position);
         for (index, patch) in patches.iter().enumerate() {
-            let centre = self.anchor(patch, &mut visited);
             // The first patch is drawn from the craft's very state, so that it passes exactly through it.
-            let conic = if index == 0 { situation.conic() } else { patch.conic };
-            let colour = if active { PATCH_COLOURS[index % PATCH_COLOURS.len()] } else { faded(DIM, 0.7) };
-            let equator = self.system.body(patch.center).shape.equatorial_radius();
-            let datum = if index == 0 { mission::apsis_datum(&situation) } else { equator };
-            self.patch(Patch { conic, ..*patch }, centre, colour, active.then_some(datum));
+            let (conic, datum) = match index {
+                0 => (situation.conic(), mission::apsis_datum(&situation)),
+                _ => (patch.conic, self.system.body(patch.center).shape.equatorial_radius()),
+            };
+            let course = self.course(Patch { conic, ..*patch }, home);
+            let colour = if active { PATCH_COLOURS[index % PATCH_COLOURS.len()] } else { faded(DIM, 0.6) };
+            let size = course.size(&self.sight);
+            let strength = if index == 0 { 1.0 } else { self.relevance(conic.start.position.norm()) };
+            if size > 3.0 && strength > 0.0 {
+                course.draw(&self.sight, line(if active { 2.0 } else { 1.0 }, faded(colour, strength)));
+            }
+            if size > 20.0 && strength > 0.0 && active {
+                course.mark(&mut self.marks, &self.sight, self.now, colour, datum);
+            }
         }
-        if active || self.sight.points_across(position.norm(), home) > 6.0 {
+        if active || self.sight.points_across(position.norm(), self.centre(home.id)) > 6.0 {
             let (colour, rank) = if active { (INK, 0) } else { (DIM, 3) };
-            let title = craft.name.clone();
-            let mark = Mark { at: home + position, symbol: Symbol::Craft, colour, title, note: None, rank };
+            let (at, title) = (self.centre(home.id) + position, craft.name.clone());
+            let mark = Mark { at, symbol: Symbol::Craft, colour, title, note: None, rank };
             self.marks.add(mark, Some(Intent::Select(craft.id)));
         }
     }
 
-    /// Where a patch's body is drawn. One that is yet to be met stands where it will be then, so that
-    /// the path runs on unbroken, unless the eye is on that body.
-    fn anchor(&mut self, patch: &Patch, visited: &mut Vec<(BodyId, Vector)>) -> Vector {
-        let body = self.system.body(patch.center);
-        let known = |id| visited.iter().find(|(seen, _)| Some(*seen) == id).map(|(_, centre)| *centre);
-        let centre = match (known(Some(body.id)), body.parent.zip(known(body.parent))) {
-            (Some(centre), _) => return centre,
-            (None, Some((parent, around))) if self.eye.center != body.id => {
-                let at = around + self.system.position(body.id, parent, patch.conic.epoch);
-                let symbol = Symbol::Ghost(self.sight.points_across(body.shape.radii.max(), at));
-                self.marks.add(Mark { at, symbol, colour: DIM, title: String::new(), note: None, rank: 6 }, None);
-                at
-            }
-            _ => self.centre(body.id),
-        };
-        visited.push((body.id, centre));
-        centre
+    /// A patch about a body that is yet to be met is drawn as its parent sees it, so that the path runs
+    /// on unbroken, unless the eye is on that body.
+    fn course(&self, patch: Patch, home: &Body) -> Course<'a> {
+        let mut homes = std::iter::successors(Some(home), |body| body.parent.map(|parent| self.system.body(parent)));
+        let stays = patch.center == self.eye.center || homes.any(|body| body.id == patch.center);
+        let frame = self.system.body(patch.center).parent.filter(|_| !stays).unwrap_or(patch.center);
+        Course::new(self.system, patch, frame, self.centre(frame))
     }
 
-    /// With a `datum` to measure the apsides from, its events are marked too.
-    fn patch(&mut self, patch: Patch, centre: Vector, colour: Color32, datum: Option<f64>) {
-        let (conic, body) = (patch.conic, self.system.body(patch.center));
-        let (length, period) =
-            (patch.until.seconds_since(conic.epoch).max(0.0), conic.period().unwrap_or(f64::INFINITY));
-        let shown = if patch.end == PatchEnd::Horizon && conic.apoapsis().is_some_and(|far| far < body.soi) {
-            period
-        } else {
-            length.min(period)
-        };
-        let size = self.sight.points_across(conic.after(0.5 * shown).position.norm(), centre);
-        if size < 3.0 {
-            return;
-        }
-        self.sight.conic(&conic, centre, (0.0, shown), line(if datum.is_some() { 2.0 } else { 1.0 }, colour));
-        let ground = conic.time_to_radius(body.shape.radii.min(), Crossing::Inbound);
-        if let Some(ground) = ground.filter(|_| patch.end == PatchEnd::AtmosphereEntry && length < period) {
-            self.sight.conic(&conic, centre, (length, ground), line(1.0, faded(colour, 0.45)));
-        }
-        let Some(datum) = datum.filter(|_| size >= 20.0) else { return };
-
-        let mut mark = |seconds: f64, symbol, colour, title: String, rank| {
-            let note = Some(format!("in {}", words::span(conic.epoch.seconds_since(self.now) + seconds)));
-            self.marks
-                .add(Mark { at: centre + conic.after(seconds).position, symbol, colour, title, note, rank }, None);
-        };
-        let apsides = [
-            ("Ap", conic.apoapsis(), conic.time_to_apoapsis()),
-            ("Pe", Some(conic.periapsis()), conic.time_to_periapsis()),
-        ];
-        for (name, radius, wait) in apsides {
-            if let Some((radius, wait)) = radius.zip(wait).filter(|(_, wait)| *wait <= shown) {
-                let title = format!("{name} {}", words::distance(radius - datum));
-                mark(wait, Symbol::Apsis, colour, title, 2);
-            }
-        }
-        let (symbol, colour, title) = match patch.end {
-            PatchEnd::Encounter(met) => (Symbol::Crossing, colour, format!("Meets {}", self.system.body(met).title)),
-            PatchEnd::Escape(_) => (Symbol::Crossing, colour, format!("Leaves {}", body.title)),
-            PatchEnd::AtmosphereEntry => (Symbol::Crossing, RED, "Entry".into()),
-            PatchEnd::Impact => (Symbol::Impact, RED, "Impact".into()),
-            PatchEnd::Horizon => return,
-        };
-        mark(length, symbol, colour, title, 1);
+    /// From 1 down to 0 for an orbit so much larger than the view that it would be a stray line.
+    fn relevance(&self, radius: f64) -> f32 {
+        (12.0 * self.eye.position.norm() / radius - 0.5).clamp(0.0, 1.0) as f32
     }
 }

@@ -4,7 +4,8 @@
 use crate::eye::{Eye, wide, wide_turn};
 use bevy::math::{DMat3, DQuat, DVec2, DVec3};
 use bevy_egui::egui::{Painter, Pos2, Rect, Stroke, vec2};
-use worldline_orbit::{BodyId, Conic, Instant, Vector};
+use std::ops::Range;
+use worldline_orbit::{BodyId, Instant, Vector};
 use worldline_planet::System;
 
 /// How far, in points, a chord may stray from its curve, and a line's end from the limb that hides it.
@@ -73,11 +74,11 @@ impl Sight {
         (length * self.focal_length / offset.norm()) as f32
     }
 
-    /// Where `offset` from the eye falls, if it is in view and no body but `itself` hides it.
-    pub fn place(&self, offset: Vector, itself: Option<BodyId>) -> Option<Pos2> {
+    /// Where `offset` from the eye falls, if that is in the window, and whether a body other than `itself` hides it.
+    pub fn place(&self, offset: Vector, itself: Option<BodyId>) -> Option<(Pos2, bool)> {
         let lens = self.lens_from_world * wide(offset);
         let hidden = self.screens.iter().any(|screen| Some(screen.body) != itself && screen.hides(lens));
-        Some(self.spot(lens).at).filter(|at| !hidden && lens.z < -NEAR && self.window.contains(*at))
+        Some((self.spot(lens).at, hidden)).filter(|(at, _)| lens.z < -NEAR && self.window.contains(*at))
     }
 
     fn spot(&self, lens: DVec3) -> Spot {
@@ -86,15 +87,15 @@ impl Sight {
         Spot { lens, at, seen: !self.screens.iter().any(|screen| screen.hides(lens)) }
     }
 
-    /// The stretch of a conic between two times from its epoch, about a body at `centre` from the eye.
-    pub fn conic(&self, conic: &Conic, centre: Vector, times: (f64, f64), stroke: Stroke) {
-        for run in self.trace(conic, centre, times) {
+    /// `path` gives the offset from the eye at each of `times`.
+    pub fn curve(&self, path: impl Fn(f64) -> Vector, times: Range<f64>, stroke: Stroke) {
+        for run in self.trace(path, times) {
             self.painter.line(run, stroke);
         }
     }
 
-    fn trace(&self, conic: &Conic, centre: Vector, (from, to): (f64, f64)) -> Vec<Vec<Pos2>> {
-        let point = |seconds: f64| (seconds, self.lens_from_world * wide(centre + conic.after(seconds).position));
+    fn trace(&self, path: impl Fn(f64) -> Vector, Range { start: from, end: to }: Range<f64>) -> Vec<Vec<Pos2>> {
+        let point = |seconds: f64| (seconds, self.lens_from_world * wide(path(seconds)));
         let at_step = |step: u32| point(from + (to - from) * f64::from(step) / f64::from(FIRST_CHORDS));
         let (mut runs, mut last) = (Vec::new(), at_step(0));
         let mut ahead: Vec<_> = (1..=FIRST_CHORDS).rev().map(|step| (at_step(step), 0)).collect();
@@ -161,7 +162,7 @@ fn distance_to_chord(point: DVec3, a: DVec3, b: DVec3) -> f64 {
 mod tests {
     use super::*;
     use bevy_egui::egui::{Context, LayerId};
-    use worldline_orbit::State;
+    use worldline_orbit::{Conic, State};
 
     #[test]
     fn an_orbit_is_round_and_ends_at_the_limb() {
@@ -174,7 +175,10 @@ mod tests {
             let eye = Eye::looking(moon.id, side * distance, -side, Vector::Y);
             let painter = Painter::new(Context::default(), LayerId::background(), window);
             let sight = Sight::new(painter, window, &eye, &system, now);
-            (sight.trace(&orbit, -eye.position, (0.0, orbit.period().unwrap())), sight.focal_length)
+            (
+                sight.trace(|seconds| orbit.after(seconds).position - eye.position, 0.0..orbit.period().unwrap()),
+                sight.focal_length,
+            )
         };
 
         let (runs, focal) = trace_from(Vector::Z);
