@@ -12,6 +12,8 @@ use std::f64::consts::{FRAC_2_PI, TAU};
 use worldline_orbit::{Hull, Vector};
 
 const CROSS_FLOW_DRAG: f64 = 1.2;
+/// The usual figure for a satellite.
+const FREE_MOLECULAR_DRAG: f64 = 2.2;
 const SKIN_FRICTION: f64 = 0.002;
 /// Mach number, and the coefficients for blunt, sloping and base areas.
 const AXIAL_DRAG: [[f64; 4]; 8] = [
@@ -32,6 +34,9 @@ pub struct Aerodynamics {
     cross_flow: Matrix6<f64>,
     side_area: f64,
     wetted_area: f64,
+    /// The total of the drag areas that parts give for themselves, and its first moment.
+    given_area: f64,
+    given_moment: Vector<Hull>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -67,6 +72,11 @@ impl Aerodynamics {
         let mut tables = Self::default();
         let boxes: Vec<(f64, f64)> = parts.iter().map(|part| (part.shape.length(), part.shape.radius())).collect();
         for (index, part) in parts.iter().enumerate() {
+            if let Some(area) = part.drag_area {
+                tables.given_area += area;
+                tables.given_moment += part.centre() * area;
+                continue;
+            }
             let near = |&other: &usize| {
                 let (gap, (length, radius)) = (parts[other].centre() - part.centre(), boxes[other]);
                 other != index
@@ -136,12 +146,13 @@ impl Aerodynamics {
 
     /// The drag coefficient times its area, flying nose first.
     pub fn drag_area(&self, mach: f64) -> f64 {
-        self.axial_drag_area(&self.facings[0], mach)
+        self.axial_drag_area(&self.facings[0], mach) + self.given_area
     }
 
-    /// The mean area that a tumbling craft shows: a quarter of its surface.
-    pub fn mean_cross_section(&self) -> f64 {
-        0.25 * self.wetted_area
+    /// The drag coefficient times its area for a craft that tumbles in air too thin to flow round it.
+    pub fn tumbling_drag_area(&self) -> f64 {
+        // A convex body shows a quarter of its surface on average.
+        FREE_MOLECULAR_DRAG * 0.25 * self.wetted_area + self.given_area
     }
 
     fn axial_drag_area(&self, facing: &Facing, mach: f64) -> f64 {
@@ -167,9 +178,13 @@ impl Aerodynamics {
         let drag_area = self.axial_drag_area(facing, flow.velocity.norm() / flow.sound_speed);
         let drag = Vector::X * (axial_speed * axial_speed.abs() * drag_area);
 
-        let force = (Vector::new(wrench[0], wrench[1], wrench[2]) + drag) * (-0.5 * flow.density);
-        let about_origin =
-            (Vector::new(wrench[3], wrench[4], wrench[5]) + drag_centre.cross(drag)) * (-0.5 * flow.density);
+        let given_centre = self.given_moment / self.given_area.max(1e-9);
+        let given_velocity = flow.velocity + flow.spin.cross(given_centre - flow.centre);
+        let given = given_velocity * (given_velocity.norm() * self.given_area);
+
+        let force = (Vector::new(wrench[0], wrench[1], wrench[2]) + drag + given) * (-0.5 * flow.density);
+        let moments = drag_centre.cross(drag) + given_centre.cross(given);
+        let about_origin = (Vector::new(wrench[3], wrench[4], wrench[5]) + moments) * (-0.5 * flow.density);
         Load { force, torque: about_origin - flow.centre.cross(force) }
     }
 }

@@ -6,7 +6,7 @@ use crate::{Decoupler, Engine, Finish, Part, Portion, SEA_LEVEL_PRESSURE, Shape}
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use worldline_input::quantity::{
-    Angle, Density, Finite, Force, Length, Mass, Share, Speed, SurfaceDensity, Time, Torque,
+    Angle, Area, Density, Finite, Force, Length, Mass, Share, Speed, SurfaceDensity, Time, Torque,
 };
 use worldline_input::{Document, Files, Problem, Problems, Spanned, unknown};
 use worldline_orbit::{G0, Vector};
@@ -65,6 +65,7 @@ struct Definition {
     #[serde(default)]
     cost_per_kg: Finite,
     crash_speed: Speed,
+    drag_area: Option<Area>,
     #[serde(default)]
     command: bool,
     #[serde(default)]
@@ -148,7 +149,12 @@ impl Catalogue {
             return Err(document.problem(&definition.size, cause));
         }
         let masses = [definition.mass.0, definition.mass_per_area.0, definition.mass_per_volume.0];
-        let others = [definition.torque.0, definition.crash_speed.0, definition.separation_speed.unwrap_or_default().0];
+        let others = [
+            definition.torque.0,
+            definition.crash_speed.0,
+            definition.separation_speed.unwrap_or_default().0,
+            definition.drag_area.unwrap_or_default().0,
+        ];
         if masses.iter().chain(&others).any(|value| *value < 0.0) || definition.dry_mass(&definition.shape(size)) <= 0.0
         {
             return Err(Problem::in_file(&document.file, "a part needs a mass, and no figure may be negative"));
@@ -261,6 +267,7 @@ impl Catalogue {
             dry_mass,
             cost: dry_mass * definition.cost_per_kg.0,
             crash_speed: definition.crash_speed.0,
+            drag_area: definition.drag_area.map(|area| area.0),
             stage: None,
             contents,
             fill: choices.fill.as_ref().map_or(1.0, |fill| fill.get_ref().0),

@@ -24,6 +24,8 @@ pub struct Part {
     pub dry_mass: f64,
     pub cost: f64,
     pub crash_speed: f64,
+    /// A drag coefficient times its area, the same from every side, that stands in for the shape's.
+    pub drag_area: Option<f64>,
     /// The stage that lights or releases it, counted from 0.
     pub stage: Option<usize>,
     /// What it holds when full, in kg.

@@ -118,8 +118,8 @@ impl Forces<'_> {
         let mut quickest = 4.0 * rigid.spin.norm();
         if self.local.altitude < self.body.air_top() {
             let (speed, reach) = (self.local.surface_velocity(rigid.state).norm(), self.vehicle.reach());
-            let area = self.vehicle.structure().aerodynamics().mean_cross_section();
-            let slowing = self.body.air(self.local.altitude).density * speed * area / self.vehicle.mass().mass;
+            let area = self.vehicle.structure().aerodynamics().tumbling_drag_area();
+            let slowing = 0.5 * self.body.air(self.local.altitude).density * speed * area / self.vehicle.mass().mass;
             quickest = quickest.max(4.0 * slowing).max(2.0 * (slowing * speed / reach).sqrt());
         }
         (quickest * span).ceil().clamp(1.0, 1000.0)

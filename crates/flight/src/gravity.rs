@@ -7,9 +7,6 @@ use worldline_orbit::{Instant, State, Vector};
 use worldline_planet::forces::ForceModel;
 use worldline_planet::{Body, System};
 
-/// The usual figure for a satellite in free molecular flow.
-const THIN_AIR_DRAG: f64 = 2.2;
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Gravity {
@@ -29,7 +26,7 @@ pub struct Space<'a> {
 
 /// The drag coefficient times the area, over the mass, taken as the same in every attitude.
 pub(crate) fn thin_air_drag(vehicle: &Vehicle) -> f64 {
-    THIN_AIR_DRAG * vehicle.structure().aerodynamics().mean_cross_section() / vehicle.mass().mass
+    vehicle.structure().aerodynamics().tumbling_drag_area() / vehicle.mass().mass
 }
 
 impl Space<'_> {

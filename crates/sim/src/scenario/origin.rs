@@ -96,8 +96,8 @@ impl StateFile {
             _ => Err(document.problem(given, "a vector has three numbers: x, y and z")),
         };
         let typed = |center: &Spanned<String>, position, velocity| {
-            let body = context.system.find(center.get_ref()).map_err(|cause| document.problem(center, cause))?;
-            Ok((body.id, State { position: vector(position)?, velocity: vector(velocity)? }))
+            let center = context.system.identify(center.get_ref()).map_err(|cause| document.problem(center, cause))?;
+            Ok((center, State { position: vector(position)?, velocity: vector(velocity)? }))
         };
         match (&self.center, &self.position_km, &self.velocity_km_s, &self.file, &self.object) {
             (Some(center), Some(position), Some(velocity), None, None) => Some(typed(center, position, velocity)),

@@ -3,6 +3,7 @@
 mod ascent;
 mod burns;
 mod contact;
+mod nasa;
 mod neighbours;
 mod precise;
 mod repeatability;
