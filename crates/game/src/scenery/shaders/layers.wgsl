@@ -6,7 +6,7 @@ const BANDS: vec4f = vec4(32768.0, 2048.0, 128.0, 8.0);
 const GRAIN_SIZE: f32 = 4.0;
 
 // Nothing stands this near to a launch site.
-const CLEARING_RADIUS: f32 = 270.0;
+const CLEARING_RADIUS: f32 = 365.0;
 
 struct Soil {
     albedo: vec3f,
