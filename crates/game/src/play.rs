@@ -9,8 +9,8 @@ use crate::{camera, clock, helm, intent, interface, keys, map, rocket, screen, s
 use anyhow::{anyhow, ensure};
 use bevy::prelude::*;
 use std::sync::Arc;
+use worldline_sim::Universe;
 use worldline_sim::scenario::parse_instant;
-use worldline_sim::{Stop, Universe};
 
 #[derive(clap::Args)]
 #[group(id = "play")]
@@ -57,17 +57,15 @@ impl Options {
             if at < simulation.now() {
                 *simulation = simulation.replayed_to(at);
             }
-            let (within, end) = (at <= cosmos.system.span().1, cosmos.system.span().1);
-            ensure!(
-                within && simulation.advance(at) == Stop::Arrived,
-                "--at: the ephemeris ends at {end}; --ephemeris FILE.bsp extends it"
-            );
+            let end = cosmos.system.span().1;
+            ensure!(at <= end, "--at: the ephemeris ends at {end}; --ephemeris FILE.bsp extends it");
+            simulation.advance(at);
         }
         if session.craft().is_none() {
             screen.view = View::Map;
         }
         let rig = Rig::new(screen.view, self.look, session.active);
-        Ok(Play { session, screen, clock, rig, font: interface::Font::load(&cosmos.content)? })
+        Ok(Play { session, screen, clock, rig, font: interface::Font::built_in()? })
     }
 }
 

@@ -19,6 +19,7 @@ use crate::session::Session;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass};
 use std::borrow::Cow;
+use worldline_content::Content;
 use worldline_input::{Files, Problem};
 use worldline_sim::Status;
 
@@ -34,8 +35,9 @@ pub fn plugin(app: &mut App) {
 }
 
 impl Font {
-    pub fn load(files: &dyn Files) -> Result<Self, Problem> {
-        files.bytes(FONT).map(Self)
+    /// Never a user's copy: egui panics on a font that it cannot read.
+    pub fn built_in() -> Result<Self, Problem> {
+        Content::built_in().with_pictures().bytes(FONT).map(Self)
     }
 }
 

@@ -171,9 +171,9 @@ pub fn burn(session: Res<Session>, mut exhausts: Query<(&Exhaust, Looks)>, mut f
         }
         let (length, flare, depth, roughness) = match exhaust.kind {
             Kind::Plume => {
-                (27.0 + 12.0 * thin, 1.9 + 15.0 * thin.powi(3), 3.2f32.lerp(0.16, thin.powi(2)), 1.0 - 0.75 * thin)
+                (27.0 + 12.0 * thin, 1.9 + 15.0 * thin.powi(3), 3.2f32.lerp(0.22, thin.powi(2)), 1.0 - 0.75 * thin)
             }
-            _ => (15.0 - 8.0 * thin, 1.15 + 2.0 * thin * thin, 4.0f32.lerp(0.16, thin.powi(3)), 0.25),
+            _ => (15.0 - 8.0 * thin, 1.15 + 2.0 * thin * thin, 4.0f32.lerp(0.35, thin.powi(3)), 0.25),
         };
         // With no air to burn on in, the fringe cools to a blue-grey haze.
         let fringe = fringe.lerp(vec3(0.55, 0.5, 0.8), thin.powi(8));
