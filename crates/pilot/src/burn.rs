@@ -50,7 +50,7 @@ impl Burn {
             return Err("the craft is on the ground; ascend first".into());
         }
         let now = sense.situation.now;
-        let (delta_v, throttle) = impulse(action, &(sense.unburnt_at)(time.max(now)));
+        let (delta_v, throttle) = impulse(action, &sense.outlook.conic_at(time.max(now)));
         // Half a tick early, so that the first tick at or after it is the nearest one.
         let ignition = time.plus_seconds(-sense.vehicle.burn_time(0.5 * delta_v.norm(), throttle) - 0.5 * TICK_SECONDS);
         Ok(Self {

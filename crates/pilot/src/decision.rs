@@ -11,8 +11,16 @@ pub struct Sense<'a> {
     pub grounded: bool,
     /// What the engines have given since the pilot was last asked.
     pub delta_v_gained: f64,
-    /// The conic, with that instant as its epoch, on which the craft would be if it only coasted.
-    pub unburnt_at: &'a dyn Fn(Instant) -> Conic,
+    pub outlook: &'a dyn Outlook,
+}
+
+/// Where the craft would go if it only coasted, under the simulation's own gravity.
+pub trait Outlook {
+    /// The conic that it would be on then, with that instant as its epoch.
+    fn conic_at(&self, instant: Instant) -> Conic;
+
+    /// When it would really be highest, or lowest, given the present conic's estimate.
+    fn apsis_near(&self, estimate: Instant, highest: bool) -> Instant;
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

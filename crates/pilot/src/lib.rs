@@ -10,7 +10,7 @@ mod manual;
 mod pilot;
 mod plan;
 
-pub use decision::{Decision, Note, Sense};
+pub use decision::{Decision, Note, Outlook, Sense};
 pub use manual::{Hold, Manual};
 pub use pilot::Pilot;
 pub use plan::{Action, Orbit, Step, Trigger};

@@ -59,7 +59,7 @@ impl Trigger {
         };
         let escaping =
             || format!("the craft is escaping from {}, and has no {apsis} ahead", sense.situation.body.title);
-        seconds.map(|seconds| now.plus_seconds(seconds)).ok_or_else(escaping)
+        Ok(sense.outlook.apsis_near(now.plus_seconds(seconds.ok_or_else(escaping)?), self == Self::Apoapsis))
     }
 }
 

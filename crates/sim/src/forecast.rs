@@ -1,11 +1,13 @@
 //! Where a craft will go if it only coasts. It follows the very coasts that the simulation will.
 
+use crate::approach::{minima, turning_time};
 use crate::craft::Motion;
-use crate::{Craft, CraftId, Simulation};
+use crate::{Craft, Simulation};
 use worldline_craft::Vehicle;
 use worldline_flight::boundary::floor;
 use worldline_flight::{Coast, Ending, Gravity, Rigid, Situation, Space, Steady};
 use worldline_orbit::{BodyId, Conic, Instant, State};
+use worldline_pilot::Outlook;
 use worldline_planet::Body;
 
 /// A forecast stops after this many coasts or precise steps.
@@ -34,25 +36,11 @@ pub enum PatchEnd {
     Horizon,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Target {
-    Body(BodyId),
-    Craft(CraftId),
-}
-
-/// The nearest that a craft comes to a target's centre.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Approach {
-    pub time: Instant,
-    pub distance: f64,
-    pub speed: f64,
-}
-
 /// One coast, or a stretch below the floor, which is taken as a conic.
-struct Leg {
+pub(crate) struct Leg {
     center: BodyId,
     from: Instant,
-    until: Instant,
+    pub until: Instant,
     path: Result<Coast, Conic>,
     end: Option<PatchEnd>,
 }
@@ -135,23 +123,52 @@ fn below_the_floor(body: &Body, conic: &Conic, horizon: Instant) -> (Instant, Op
     (now, None)
 }
 
-/// The conic that the craft would be on at `instant`, if it only coasted until then.
-pub(crate) fn unburnt_at(
-    space: Space,
-    situation: &Situation,
-    motion: &Motion,
-    vehicle: &Vehicle,
-    instant: Instant,
-) -> Conic {
-    let legs = legs(space, situation, motion, vehicle, instant);
-    let last = legs.last().map_or(situation.conic(), |leg| {
-        Conic::new(space.system.body(leg.center).mu, leg.until, leg.state_at(leg.until))
-    });
-    Conic::new(last.mu, instant, last.at(instant))
+/// The centre and state at an instant that the legs cover.
+pub(crate) fn state_on(legs: &[Leg], instant: Instant) -> Option<(BodyId, State)> {
+    let leg = legs.get(legs.partition_point(|leg| leg.until < instant))?;
+    Some((leg.center, leg.state_at(instant)))
+}
+
+/// What a pilot is told of where its craft is going.
+pub(crate) struct Unburnt<'a> {
+    pub space: Space<'a>,
+    pub situation: &'a Situation<'a>,
+    pub motion: &'a Motion,
+    pub vehicle: &'a Vehicle,
+}
+
+impl Outlook for Unburnt<'_> {
+    fn conic_at(&self, instant: Instant) -> Conic {
+        let legs = legs(self.space, self.situation, self.motion, self.vehicle, instant);
+        let last = legs.last().map_or(self.situation.conic(), |leg| {
+            Conic::new(self.space.system.body(leg.center).mu, leg.until, leg.state_at(leg.until))
+        });
+        Conic::new(last.mu, instant, last.at(instant))
+    }
+
+    fn apsis_near(&self, estimate: Instant, highest: bool) -> Instant {
+        let (now, body) = (self.situation.now, self.situation.body);
+        if self.space.gravity == Gravity::Conics || self.situation.in_air() {
+            return estimate;
+        }
+        let leeway = self.situation.conic().period().map_or(estimate.seconds_since(now), |period| 0.5 * period);
+        let mut legs = legs(self.space, self.situation, self.motion, self.vehicle, estimate.plus_seconds(leeway));
+        legs.truncate(legs.iter().take_while(|leg| leg.center == body.id).count());
+        let sign = if highest { -1.0 } else { 1.0 };
+        let radial = |instant| {
+            let (_, state) = state_on(&legs, instant)?;
+            Some((sign * state.position.dot(state.velocity), turning_time(body, state)))
+        };
+        let found = minima(now.max(estimate.plus_seconds(-leeway)), legs.last().map_or(now, |leg| leg.until), radial);
+        let height = |instant: &Instant| {
+            state_on(&legs, *instant).map_or(f64::INFINITY, |(_, state)| sign * state.position.norm())
+        };
+        found.into_iter().min_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or(estimate)
+    }
 }
 
 impl Simulation {
-    fn legs_of(&self, craft: &Craft, gravity: Gravity, horizon: Instant) -> Vec<Leg> {
+    pub(crate) fn legs_of(&self, craft: &Craft, gravity: Gravity, horizon: Instant) -> Vec<Leg> {
         let (situation, space) = (self.snapshot(craft).situation, Space { gravity, ..self.space() });
         let flying = Motion::Flying(crate::craft::Flight::of(&situation));
         let resampled = gravity != self.gravity() && craft.status() == crate::Status::Coasting;
@@ -170,65 +187,5 @@ impl Simulation {
             Some(Patch { center: first.center, conic, until: last.until, end: last.end? })
         };
         self.legs_of(craft, gravity, horizon).split_inclusive(|leg| leg.end.is_some()).filter_map(patch).collect()
-    }
-
-    /// The nearest that the craft comes to `target` before `horizon`, if both only coast.
-    pub fn closest_approach(&self, craft: &Craft, target: Target, horizon: Instant) -> Option<Approach> {
-        let (system, own) = (self.system(), self.legs_of(craft, self.gravity(), horizon));
-        let theirs = match target {
-            Target::Body(_) => Vec::new(),
-            Target::Craft(id) => self.legs_of(self.craft(id)?, self.gravity(), horizon),
-        };
-        let on = |legs: &[Leg], instant: Instant| {
-            let leg = legs.get(legs.partition_point(|leg| leg.until < instant))?;
-            Some((leg.center, leg.state_at(instant)))
-        };
-        // The relative state, and a time in which neither path turns by more than a few degrees.
-        let apart = |instant: Instant| {
-            let (center, state) = on(&own, instant)?;
-            let (other_center, other) = match target {
-                Target::Body(id) => system
-                    .get(id)?
-                    .parent
-                    .map_or((id, State::ZERO), |parent| (parent, system.state(id, parent, instant))),
-                Target::Craft(_) => on(&theirs, instant)?,
-            };
-            let turn = |center: BodyId, state: State| {
-                let radius = state.position.norm();
-                if radius > 0.0 {
-                    0.1 * radius / state.velocity.norm().max((system.body(center).mu / radius).sqrt())
-                } else {
-                    f64::INFINITY
-                }
-            };
-            Some((
-                state - other - system.state(other_center, center, instant),
-                turn(center, state).min(turn(other_center, other)),
-            ))
-        };
-        let closing = |instant| apart(instant).is_some_and(|(state, _)| state.position.dot(state.velocity) < 0.0);
-
-        let last = theirs.last().map_or(own.last()?.until, |leg| leg.until).min(own.last()?.until);
-        let (mut now, mut candidates) = (self.now(), vec![self.now(), last]);
-        while now < last {
-            let next = now.plus_seconds(apart(now)?.1.max(1.0)).min(last);
-            if closing(now) && !closing(next) {
-                let (mut before, mut after) = (now, next);
-                while after.seconds_since(before) > 1e-5 {
-                    let middle = before.plus_seconds(0.5 * after.seconds_since(before));
-                    *if closing(middle) { &mut before } else { &mut after } = middle;
-                }
-                candidates.push(after);
-            }
-            now = next;
-        }
-        let approach = |time| {
-            apart(time).map(|(state, _)| Approach {
-                time,
-                distance: state.position.norm(),
-                speed: state.velocity.norm(),
-            })
-        };
-        candidates.into_iter().filter_map(approach).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 }

@@ -4,6 +4,7 @@
 //! on any number of threads, and across a save. Knows no screen and no embedded file: it is handed
 //! a [`Universe`].
 
+mod approach;
 mod components;
 mod craft;
 mod event;
@@ -22,7 +23,8 @@ mod universe;
 
 pub use craft::{Craft, CraftId, Snapshot, Status};
 pub use event::{Event, What};
-pub use forecast::{Approach, Patch, PatchEnd, Target};
+pub use approach::{Approach, Target};
+pub use forecast::{Patch, PatchEnd};
 pub use order::{Order, Recorded};
 pub use save::Loaded;
 pub use scenario::Scenario;

@@ -27,6 +27,8 @@ const BLIND: f64 = 6.0;
 const PLANE_BLIND: f64 = 25.0;
 /// The angle of attack times the dynamic pressure is kept below this, in rad Pa.
 const BENDING_LIMIT: f64 = 1500.0;
+/// A transfer that tops out within this many metres of the orbit is not trimmed.
+const NEAR_ENOUGH: f64 = 500.0;
 /// An ascent with this many m/s to spare is taken without looking for a cheaper one.
 const COMFORTABLE: f64 = 150.0;
 
@@ -55,6 +57,8 @@ enum Stage {
         spent: f64,
         normal: Vector,
     },
+    /// A bulging planet takes kilometres off the transfer's height, and a small burn puts them back.
+    Trimming(Burn),
     /// Until it is time to turn for the second burn.
     Coasting {
         begin: Instant,
@@ -134,7 +138,7 @@ impl Ascent {
             Stage::Climbing { .. } => ("climbing through the air".into(), None),
             Stage::Guided { solved, law, .. } => ("guiding to cut-off".into(), Some(solved.plus_seconds(law.duration))),
             Stage::Coasting { apoapsis, .. } => ("coasting to apoapsis".into(), Some(*apoapsis)),
-            Stage::Circularising(burn) => burn.activity(),
+            Stage::Trimming(burn) | Stage::Circularising(burn) => burn.activity(),
         }
     }
 
@@ -147,11 +151,19 @@ impl Ascent {
                     return self.thrust(sense, to_cut_off);
                 }
                 if self.insertion.radius < self.radius(sense.situation) {
-                    let apoapsis = Trigger::Apoapsis.time(sense)?;
-                    let begin = apoapsis.plus_seconds(-Burn::lead(&Action::Circularise, apoapsis, sense));
-                    self.stage = Stage::Coasting { begin, apoapsis };
-                    return Ok(Progress::Waiting(begin));
+                    self.stage = Stage::Trimming(self.trim(sense)?);
+                    return self.fly(&Sense { delta_v_gained: 0.0, ..*sense }, notes);
                 }
+            }
+            Stage::Trimming(burn) => {
+                let progress = burn.fly(sense)?;
+                if !matches!(progress, Progress::Done) {
+                    return Ok(progress);
+                }
+                let apoapsis = Trigger::Apoapsis.time(sense)?;
+                let begin = apoapsis.plus_seconds(-Burn::lead(&Action::Circularise, apoapsis, sense));
+                self.stage = Stage::Coasting { begin, apoapsis };
+                return Ok(Progress::Waiting(begin));
             }
             Stage::Coasting { begin, .. } if sense.situation.now < *begin => return Ok(Progress::Waiting(*begin)),
             Stage::Coasting { apoapsis, .. } => {
@@ -172,6 +184,21 @@ impl Ascent {
         }
         notes.push(Note::ReachedOrbit);
         Ok(Progress::Done)
+    }
+
+    /// The burn, of nothing if the miss is small, that brings the real top of the transfer to the orbit.
+    fn trim(&self, sense: &Sense) -> Result<Burn, String> {
+        let (situation, radius) = (sense.situation, self.radius(sense.situation));
+        let miss = radius - sense.outlook.conic_at(Trigger::Apoapsis.time(sense)?).start.position.norm();
+        // From vis-viva, the apoapsis rises by 4a²v/μ for each m/s at periapsis.
+        let major_axis = self.insertion.radius + radius;
+        let prograde = miss * situation.body.mu / (major_axis * major_axis * self.insertion.speed);
+        let worth_it = miss.abs() > NEAR_ENOUGH && miss.abs() < 0.1 * radius;
+        Burn::new(
+            &Action::Burn { delta_v: [if worth_it { prograde } else { 0.0 }, 0.0, 0.0], throttle: 1.0 },
+            situation.now,
+            sense,
+        )
     }
 
     fn radius(&self, situation: &Situation) -> f64 {
@@ -207,7 +234,7 @@ impl Ascent {
         let planned = match &self.stage {
             Stage::Climbing { climb, spent, .. } => climb.delta_v - spent,
             Stage::Guided { law, spent, .. } => law.delta_v - spent,
-            Stage::Coasting { .. } | Stage::Circularising(_) => 0.0,
+            Stage::Trimming(_) | Stage::Coasting { .. } | Stage::Circularising(_) => 0.0,
         };
         let at_least = self.insertion.speed - situation.rigid.state.velocity.norm();
         planned.max(at_least) + self.insertion.second_burn(situation.body.mu, self.radius(situation))
@@ -240,7 +267,9 @@ impl Ascent {
                 let nose = heading * in_plane + heading.cross(compass.up) * across + compass.up * law.slope;
                 (nose / nose.norm(), normal)
             }
-            Stage::Coasting { .. } | Stage::Circularising(_) => return Target::along(situation.rigid.nose()),
+            Stage::Trimming(_) | Stage::Coasting { .. } | Stage::Circularising(_) => {
+                return Target::along(situation.rigid.nose());
+            }
         };
         Target { belly: Some(normal.cross(nose)), ..Target::along(nose) }
     }

@@ -65,9 +65,9 @@ impl Tick<'_, '_> {
             let (situation, grounded) =
                 (craft.situation(self.space.system, self.now), craft.status() == Status::Resting);
             let Craft { pilot, vehicle, motion, .. } = craft;
-            let unburnt_at = &|instant| forecast::unburnt_at(self.space, &situation, motion, vehicle, instant);
+            let outlook = &forecast::Unburnt { space: self.space, situation: &situation, motion, vehicle };
             let decision = pilot.decide(
-                &Sense { situation: &situation, vehicle, grounded, delta_v_gained: gained, unburnt_at },
+                &Sense { situation: &situation, vehicle, grounded, delta_v_gained: gained, outlook },
                 &mut notes,
             );
             if !decision.stage {

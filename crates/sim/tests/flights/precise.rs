@@ -1,6 +1,6 @@
 use crate::support::*;
 use worldline_orbit::{Conic, State, Vector};
-use worldline_sim::{Order, Simulation, Status};
+use worldline_sim::{Order, Simulation, Status, What};
 use worldline_testing::assert_near;
 
 const DAY: f64 = 86_400.0;
@@ -50,14 +50,29 @@ fn flying_and_coasting_feel_the_same_forces() {
 
 #[test]
 fn the_autopilots_work_under_precise_gravity() {
-    let plan = ascend(200.0, 28.6) + r#", { at = "T+30 min", do = "burn", prograde = "100 m/s" }"#;
-    let mut simulation = precise(&on_pad("A", "two-stage", "cape-canaveral", &plan));
-    let worldline_sim::What::Orbit { periapsis_altitude_km, inclination_deg, .. } =
-        simulation.run_to(2000.0).all("orbit")[0].1.what
-    else {
-        unreachable!()
-    };
-    assert_near(periapsis_altitude_km, 200.0, 1.0);
-    assert_near(inclination_deg, 28.6, 0.1);
-    assert_near(simulation.delta_vs()[1], 100.0, 1e-5);
+    for (altitude, inclination) in [(200.0, 28.6), (400.0, 30.0), (500.0, 98.0)] {
+        let plan = ascend(altitude, inclination) + r#", { at = "T+60 min", do = "burn", prograde = "100 m/s" }"#;
+        let mut simulation = precise(&on_pad("A", "two-stage", "cape-canaveral", &plan));
+        let What::Orbit { periapsis_altitude_km, apoapsis_altitude_km, inclination_deg, .. } =
+            simulation.run_to(4000.0).all("orbit")[0].1.what
+        else {
+            unreachable!()
+        };
+        assert_near(periapsis_altitude_km, altitude, 1.0);
+        assert_near(apoapsis_altitude_km.unwrap(), altitude, 1.0);
+        assert_near(inclination_deg, inclination, 0.1);
+        assert_near(*simulation.delta_vs().last().unwrap(), 100.0, 1e-5);
+    }
+}
+
+#[test]
+fn an_apsis_is_where_the_perturbed_path_really_turns() {
+    let start = crate::warp::towards_the_moon(2500.0);
+    let mut simulation = precise(&moving("A", "probe", "moon", start, r#"{ at = "periapsis", do = "stage" }"#));
+    let time = simulation.clone().run_to(DAY).times("stage")[0];
+    let state = simulation.run_to(time).rigid("A").state;
+    // It climbs this fast one tick after the turn. Earth's pull has moved that by minutes.
+    assert_near(state.position.dot(state.velocity) / state.position.norm(), 0.0, 0.03);
+    let unperturbed = Conic::new(MOON_MU, simulation.start(), State::from_km(start)).time_to_periapsis().unwrap();
+    assert!((time - unperturbed).abs() > 60.0);
 }
