@@ -94,7 +94,8 @@ impl Rig {
     fn follow(&mut self, session: &Session, craft: &Craft, easing: f64) -> Eye {
         let (situation, [low, high]) = (session.situation(craft), craft.vehicle.structure().bounds);
         let (body, middle) = (situation.body, (low + high) / 2.0);
-        let room = if craft.status() == Status::Destroyed { 4.0 * FRAMING } else { FRAMING };
+        let lost = craft.status() == Status::Destroyed;
+        let room = if lost { 4.0 * FRAMING } else { FRAMING };
         // The frame reaches a little further toward the tail, where the plume is.
         let wanted = (room * (high - middle).norm(), middle.0.x - 0.07 * (high - low).0.x);
         let (framing, along) = self.framing.unwrap_or(wanted);
@@ -112,6 +113,8 @@ impl Rig {
         let radius = body.shape.radii.mean();
         let dip = (radius / (radius + situation.local.altitude.max(0.0))).acos();
         let dip = dip + 0.12 * (situation.local.altitude / 3e3).clamp(0.0, 1.0);
+        // A wreck is seen from above the trees.
+        let dip = if lost { dip + 0.2 } else { dip };
         let forward = Look { pitch: look.pitch - dip.min(1.2), ..*look }.forward(axes);
         let position = above_ground(body, target - forward * (framing * look.zoom), situation.now, CLEARANCE);
         Eye::looking(body.id, position, target - position, axes.1)

@@ -98,7 +98,7 @@ fn crash_puff(seed: u32, age: f32, size: f32, wet: bool) -> Puff {
     let colour = if wet {
         Vec3::splat(0.85)
     } else {
-        Vec3::splat(0.05) + vec3(9.0 * heat, 2.6 * heat * heat, 0.4 * heat.powi(3))
+        Vec3::splat(0.05) + vec3(12.0, 2.2 + 3.0 * heat, 0.2 + heat) * heat * heat
     };
     let opacity = 0.9 * (1.0 - age / if wet { 12.0 } else { LIFE_SECONDS }).max(0.0).powi(2);
     let centre = around(0.5 * radius + out * lean.cos() + rise, out * lean.sin(), TAU * chance(seed, 0));
