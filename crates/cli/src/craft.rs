@@ -1,4 +1,4 @@
-//! `worldline craft`: what a design weighs and what it can do, stage by stage.
+//! `worldline craft` and `worldline parts`: what a design weighs and can do, and what it can be made of.
 
 use crate::{Outcome, Setup};
 use serde::Serialize;
@@ -23,6 +23,7 @@ struct Summary {
     parts: usize,
     height_m: f64,
     mass_kg: f64,
+    cost: f64,
     delta_v_m_s: f64,
     stages: Vec<Stage>,
 }
@@ -66,6 +67,7 @@ impl Command {
             parts: design.structure.parts().len(),
             height_m: (high - low).0.x,
             mass_kg: vehicle.mass().mass,
+            cost: design.structure.parts().iter().map(|part| part.cost).sum(),
             delta_v_m_s: vehicle.delta_v(),
             stages: stages.collect(),
         };
@@ -75,9 +77,17 @@ impl Command {
     }
 }
 
+/// `worldline parts`.
+pub fn list_parts(setup: &Setup) -> anyhow::Result<Outcome> {
+    for (name, title) in setup.universe()?.catalogue.parts() {
+        writeln!(std::io::stdout(), "{name:18}{title}")?;
+    }
+    Ok(Outcome::Done)
+}
+
 impl Summary {
     fn table(&self, body: &str) -> String {
-        let Self { title, parts, height_m, mass_kg, delta_v_m_s, stages } = self;
+        let Self { title, parts, height_m, mass_kg, delta_v_m_s, stages, .. } = self;
         let mut lines = vec![
             format!(
                 "{title}: {parts} parts, {height_m:.1} m tall, mass {mass_kg:.0} kg, delta-v {delta_v_m_s:.0} m/s\n"

@@ -29,6 +29,8 @@ enum Command {
     Run(run::Command),
     /// Show a design's mass, thrust-to-weight, burn time and delta-v by stage
     Craft(craft::Command),
+    /// List the parts that a design can use
+    Parts,
     #[command(flatten)]
     Astro(astro::Command),
     /// Query, import or fetch a body's heights
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Run(command) => command.run(&setup),
         Command::Craft(command) => command.run(&setup),
+        Command::Parts => craft::list_parts(&setup),
         Command::Astro(command) => command.run(&setup),
         Command::Terrain(command) => command.run(&setup),
     };

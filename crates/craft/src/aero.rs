@@ -56,7 +56,14 @@ pub struct Load {
     pub torque: Vector<Hull>,
 }
 
-/// How the craft moves through the air.
+impl std::ops::AddAssign for Load {
+    fn add_assign(&mut self, other: Self) {
+        self.force += other.force;
+        self.torque += other.torque;
+    }
+}
+
+/// How the craft moves through air or water.
 #[derive(Debug, Clone, Copy)]
 pub struct Flow {
     /// The point whose velocity is given, and about which the torque is wanted.

@@ -4,6 +4,7 @@
 //! those into tables, and a [`Vehicle`] adds what changes in flight: propellant and staging.
 
 pub mod aero;
+pub mod buoyancy;
 mod catalogue;
 mod design;
 pub mod mass;

@@ -1,6 +1,7 @@
 //! A set of joined parts, and the tables folded from them.
 
 use crate::aero::Aerodynamics;
+use crate::buoyancy::Buoyancy;
 use crate::mass::Moments;
 use crate::plumbing::Plumbing;
 use crate::{Bank, Part, Pool};
@@ -26,6 +27,7 @@ pub struct Structure {
     stages: BTreeMap<usize, OnceLock<Vec<Piece>>>,
     corners: Vec<Vec<Vector<Hull>>>,
     aerodynamics: OnceLock<Aerodynamics>,
+    buoyancy: OnceLock<Buoyancy>,
     digest: OnceLock<u64>,
 }
 
@@ -57,6 +59,7 @@ impl Structure {
                 .fold([far, -far], |[low, high], corner| [low.0.inf(&corner.0).into(), high.0.sup(&corner.0).into()]),
             stages: parts.iter().filter_map(|part| Some((part.stage?, OnceLock::new()))).collect(),
             aerodynamics: OnceLock::new(),
+            buoyancy: OnceLock::new(),
             digest: OnceLock::new(),
             corners,
             parts,
@@ -99,6 +102,10 @@ impl Structure {
 
     pub fn aerodynamics(&self) -> &Aerodynamics {
         self.aerodynamics.get_or_init(|| Aerodynamics::new(&self.parts))
+    }
+
+    pub fn buoyancy(&self) -> &Buoyancy {
+        self.buoyancy.get_or_init(|| Buoyancy::new(&self.parts))
     }
 
     /// The same for equal parts, and in practice for no others.

@@ -19,11 +19,6 @@ impl Controls {
     pub fn thrusts(&self, vehicle: &Vehicle) -> bool {
         self.throttle > 0.0 && vehicle.can_thrust()
     }
-
-    /// Whether these controls push or turn the vehicle.
-    pub fn act_on(&self, vehicle: &Vehicle) -> bool {
-        self.thrusts(vehicle) || (self.steer != Vector::ZERO && vehicle.structure().torque > 0.0)
-    }
 }
 
 /// The torque about each axis at full steering.

@@ -3,9 +3,13 @@
 use crate::{Controls, Local, Rigid, control_load};
 use nalgebra::{Matrix3, Quaternion, UnitQuaternion};
 use worldline_craft::Vehicle;
-use worldline_craft::aero::Load;
+use worldline_craft::aero::{Flow, Load};
+use worldline_craft::buoyancy::Waterline;
 use worldline_orbit::{Hull, State, Vector};
 use worldline_planet::Body;
+
+/// That of the sea, in kg/m³.
+const WATER_DENSITY: f64 = 1025.0;
 
 /// What the engines did during a step.
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -31,6 +35,10 @@ pub fn fly(
 ) -> Burnt {
     let (start, mut burnt, mut left) = (rigid.state.position, Burnt::default(), seconds);
     let pressure = body.air(local.altitude).pressure;
+    let reach = vehicle.reach() + local.surface_velocity(rigid.state).norm() * seconds;
+    let below = || body.terrain.at(local.inertial_from_fixed.inverse() * local.up);
+    let water = (local.altitude - reach < body.terrain.highest()).then(below).and_then(|ground| ground.water);
+    let water = water.filter(|level| local.altitude - reach < *level);
     let mut throttle = controls.throttle;
     while left > 0.0 {
         let (mass, mass_flow) = (vehicle.mass().mass, vehicle.mass_flow(throttle));
@@ -45,6 +53,7 @@ pub fn fly(
             local,
             start,
             perturbation,
+            water,
             vehicle,
             mass_flow,
             control: control_load(vehicle, throttle, controls.steer, pressure),
@@ -70,6 +79,8 @@ struct Forces<'a> {
     /// Where `local` was found.
     start: Vector,
     perturbation: Vector,
+    /// The altitude of the water, if the craft could reach it.
+    water: Option<f64>,
     vehicle: &'a Vehicle,
     mass_flow: f64,
     control: Load,
@@ -113,7 +124,7 @@ impl Forces<'_> {
         *rigid = motion.rigid();
     }
 
-    /// More than one only for a fast spin, or for a light piece that thick air stops or turns within a tick.
+    /// More than one only for a fast spin, or for a light piece that air or water stops or turns within a tick.
     fn steps_needed(&self, rigid: &Rigid, span: f64) -> f64 {
         let mut quickest = 4.0 * rigid.spin.norm();
         if self.local.altitude < self.body.air_top() {
@@ -122,22 +133,35 @@ impl Forces<'_> {
             let slowing = 0.5 * self.body.air(self.local.altitude).density * speed * area / self.vehicle.mass().mass;
             quickest = quickest.max(4.0 * slowing).max(2.0 * (slowing * speed / reach).sqrt());
         }
+        if self.water.is_some() {
+            let speed = self.local.surface_velocity(rigid.state).norm() + rigid.spin.norm() * self.vehicle.reach();
+            let slowing =
+                WATER_DENSITY * self.vehicle.structure().buoyancy().resistance(speed) / self.vehicle.mass().mass;
+            quickest = quickest.max(4.0 * slowing);
+        }
         (quickest * span).ceil().clamp(1.0, 1000.0)
     }
 
     fn rate(&self, motion: &Motion, elapsed: f64) -> Motion {
         let (rigid, mass) = (motion.rigid(), self.vehicle.mass());
         let State { position, velocity } = rigid.state;
-        let Load { mut force, mut torque } = self.control;
-        // Over one tick the surface below is as good as flat.
-        let air = self.body.air(self.local.altitude + self.local.up.dot(position - self.start));
-        if air.density > 0.0 {
-            let load = self.vehicle.structure().aerodynamics().load(&self.local.flow(&rigid, self.vehicle, &air));
-            force += load.force;
-            torque += load.torque;
-        }
         let radius_squared = position.norm_squared();
         let gravity = position * (-self.body.mu / (radius_squared * radius_squared.sqrt())) + self.perturbation;
+        // Over one tick the surface below is as good as flat.
+        let altitude = self.local.altitude + self.local.up.dot(position - self.start);
+        let (air, structure, mut load) = (self.body.air(altitude), self.vehicle.structure(), self.control);
+        if air.density > 0.0 {
+            load += structure.aerodynamics().load(&self.local.flow(&rigid, self.vehicle, &air));
+        }
+        if let Some(level) = self.water {
+            let flow = Flow { density: WATER_DENSITY, ..self.local.flow(&rigid, self.vehicle, &air) };
+            // Water lies level under gravity and the body's spin together.
+            let weight = gravity - self.local.body_spin.cross(self.local.body_spin.cross(position));
+            let up = rigid.attitude.inverse() * weight / -weight.norm();
+            load +=
+                structure.buoyancy().load(&flow, &Waterline { up, depth: level - altitude, gravity: weight.norm() });
+        }
+        let Load { force, torque } = load;
         let acceleration = gravity + rigid.attitude * force / (mass.mass - self.mass_flow * elapsed);
         Motion {
             state: State { position: velocity, velocity: acceleration },

@@ -74,6 +74,7 @@ pub(crate) struct Journal {
     /// The delta-v of the burn under way.
     pub burn: Option<f64>,
     pub in_air: bool,
+    pub in_water: bool,
     /// From a touchdown, or the start, until lift-off.
     pub landed: bool,
     /// How many ticks it has lain almost still against something.

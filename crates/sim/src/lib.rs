@@ -21,9 +21,9 @@ mod state;
 mod tick;
 mod universe;
 
+pub use approach::{Approach, Target};
 pub use craft::{Craft, CraftId, Snapshot, Status};
 pub use event::{Event, What};
-pub use approach::{Approach, Target};
 pub use forecast::{Patch, PatchEnd};
 pub use order::{Order, Recorded};
 pub use save::Loaded;

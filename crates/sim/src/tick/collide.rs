@@ -8,7 +8,7 @@ use worldline_flight::contact::{self, Member, Solid, Touched};
 use worldline_flight::{Controls, Rest, Rigid, Situation, TICK, TICK_SECONDS, surface};
 use worldline_orbit::Instant;
 
-/// A craft comes to rest once it has touched something, and moved slower than this many m/s, for `CALM_TICKS`.
+/// A craft comes to rest once it has floated or touched something, and moved slower than this many m/s, for `CALM_TICKS`.
 const CALM_SPEED: f64 = 0.03;
 const CALM_TICKS: u32 = 50;
 /// Faster than this over the ground, in m/s, any touch is a wreck, and rapier is not asked.
@@ -44,7 +44,7 @@ impl Group<'_> {
         for ([a, b], _) in self.linked().filter(|(_, link)| !link.parting) {
             let flew = [a, b].map(|index| moved.iter().any(|moved| moved.index == index));
             let rests = [a, b].map(|index| self.craft[index].status() == Status::Resting);
-            let solid_pair = (flew[0] || flew[1]) && (flew[0] || rests[0]) && (flew[1] || rests[1]);
+            let solid_pair = flew.contains(&true) && (0..2).all(|end| flew[end] || rests[end]);
             if !solid_pair || self.craft[a].center() != self.craft[b].center() {
                 continue;
             }
@@ -132,7 +132,7 @@ impl Group<'_> {
 }
 
 impl Tick<'_, '_> {
-    /// Wrecks, floats or settles a flying craft that has met the surface.
+    /// Wrecks or settles a flying craft that has met the surface.
     pub(super) fn meet_surface(&mut self, craft: &mut Craft, situation: &Situation, moved: Moved) {
         let (body, vehicle) = (situation.body, &craft.vehicle);
         if !body.solid && situation.local.altitude < 0.0 {
@@ -142,16 +142,20 @@ impl Tick<'_, '_> {
         if let Some(speed) = moved.touched.ground.filter(|speed| *speed > crash_speed) {
             return self.destroy(craft, self.now, format!("hit the ground at {speed:.0} m/s"));
         }
-        let sunk = surface::may_touch(situation, vehicle) && (!moved.supported || situation.ground().water.is_some());
-        if let Some(sunk) = sunk.then(|| surface::penetration(situation, vehicle)).flatten() {
+        let judged = surface::may_touch(situation, vehicle) && (!moved.supported || situation.ground().water.is_some());
+        let sunk = judged.then(|| surface::penetration(situation, vehicle)).flatten();
+        let was_wet = std::mem::replace(&mut craft.journal.in_water, sunk.is_some_and(|sunk| sunk.water));
+        if let Some(sunk) = sunk.filter(|sunk| !(sunk.water && was_wet)) {
             let sinking = -situation.surface_velocity().dot(situation.local.up);
             let time = self.now.plus_seconds(-(sunk.depth / sinking).clamp(0.0, TICK_SECONDS));
-            if (sunk.water || !moved.supported) && sunk.speed > crash_speed {
+            // By now the water has begun to slow it.
+            let speed = sunk.speed.max(moved.start.situation(self.space.system).surface_velocity().norm());
+            if (sunk.water || !moved.supported) && speed > crash_speed {
                 let what = if sunk.water { "water" } else { "ground" };
-                return self.destroy(craft, time, format!("hit the {what} at {:.0} m/s", sunk.speed));
-            } else if sunk.water && !craft.controls.thrusts(vehicle) {
+                return self.destroy(craft, time, format!("hit the {what} at {speed:.0} m/s"));
+            } else if sunk.water && !craft.journal.landed {
                 self.note_at(time, craft, What::Splashdown);
-                return self.settle(craft, situation);
+                craft.journal.landed = true;
             }
         }
 
@@ -164,7 +168,7 @@ impl Tick<'_, '_> {
         // Two craft in a stationary orbit are as still over the ground, but not at rest.
         let low = situation.rigid.state.position.norm() < worldline_flight::boundary::floor(body);
         let calm = low
-            && moved.touched != Touched::default()
+            && (craft.journal.in_water || moved.touched != Touched::default())
             && surface::greatest_speed(situation, vehicle) < CALM_SPEED
             && !craft.controls.thrusts(vehicle);
         craft.journal.calm_ticks = if calm { craft.journal.calm_ticks + 1 } else { 0 };

@@ -75,14 +75,33 @@ fn a_tall_rocket_that_topples_is_wrecked_by_its_nose() {
 }
 
 #[test]
-fn a_long_fall_wrecks_and_a_short_one_into_the_sea_does_not() {
-    let mut simulation = drop(&REAL, "barrel", BodyId::EARTH, [40.0, -100.0], 46.0, |_| ());
-    assert_near(simulation.run_to(10.0).times("destroyed")[0], (2.0 * 45.0 / 9.81_f64).sqrt(), 0.06);
-    let mut simulation = drop(&REAL, "barrel", BodyId::EARTH, [0.0, -30.0], 3.0, |_| ());
+fn a_long_fall_wrecks_a_craft_on_land_or_at_sea() {
+    for at in [[40.0, -100.0], [0.0, -30.0]] {
+        let mut simulation = drop(&REAL, "barrel", BodyId::EARTH, at, 46.0, |_| ());
+        assert_near(simulation.run_to(10.0).times("destroyed")[0], (2.0 * 45.0 / 9.81_f64).sqrt(), 0.06);
+    }
+}
+
+#[test]
+fn a_light_craft_floats_where_archimedes_says() {
+    let mut simulation = drop(&REAL, "raft", BodyId::EARTH, [0.0, -30.0], 3.0, |rigid| rigid.spin.0.y = 0.2);
     assert_eq!(
-        (simulation.run_to(10.0).times("splashdown").len(), simulation.named("A").status()),
+        (simulation.run_to(120.0).times("splashdown").len(), simulation.named("A").status()),
         (1, Status::Resting)
     );
+    // A slab 1 m thick at 250 kg/m³ lies flat, drawing 250/1025 of that.
+    let situation = simulation.snapshot(simulation.named("A")).situation;
+    assert_near(situation.local.altitude, 0.5 - 250.0 / 1025.0, 0.01);
+    assert!(situation.rigid.nose().angle_to(situation.local.up) < 0.01);
+}
+
+#[test]
+fn a_dense_craft_sinks_to_the_sea_floor() {
+    let mut simulation = drop(&REAL, "barrel", BodyId::EARTH, [55.0, 3.0], 2.0, |_| ());
+    assert_eq!(simulation.run_to(300.0).named("A").status(), Status::Resting);
+    let situation = simulation.snapshot(simulation.named("A")).situation;
+    assert!(situation.local.altitude < -10.0);
+    assert_near(situation.local.altitude - situation.ground().height, 1.0, 0.05);
 }
 
 #[test]

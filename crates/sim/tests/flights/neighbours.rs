@@ -160,3 +160,13 @@ fn a_spinning_craft_keeps_its_orbit_and_spin_through_a_hundred_changes_of_regime
     assert!((simulation.rigid("A").state - truth).velocity.norm() < 1e-6);
     assert!((momentum(&simulation) - before).norm() < 1e-6 * before.norm());
 }
+
+#[test]
+fn the_closest_approach_of_two_craft_is_forecast() {
+    let simulation = pair(50_000.0, 700.0, 10.0);
+    let target = worldline_sim::Target::Craft(simulation.named("B").id);
+    let approach = simulation.closest_approach(simulation.named("A"), target, simulation.at(86_400.0)).unwrap();
+    assert_near(approach.time.seconds_since(simulation.start()), 5000.0, 1e-3);
+    assert_near(approach.distance, 700.0, 1e-3);
+    assert_near(approach.speed, 10.0, 1e-6);
+}
