@@ -119,9 +119,12 @@ fn bad_input_exits_with_2_and_names_the_file_the_line_and_the_cause() {
         (
             "2027",
             "1949",
-            "my.toml:1: 1949-03-01T12:00:00 UTC lies outside the ephemeris, which runs from 1950-01-01 to 2100-01-01",
+            "my.toml:1: 1949-03-01T12:00:00 UTC lies outside the ephemeris, which runs from 1950-01-01 00:00 to 2100-01-01 00:00 TDB",
         ),
         ("}]", "}, { at = \"T+1 s\", do = \"stage\" }]", "my.toml:8: this step's time is before an earlier step's"),
+        ("prograde", "retrograde", "my.toml:8: there is no `retrograde`; give a negative `prograde`"),
+        ("T+600 s", "T+10 m", "my.toml:8: unknown unit of time \"m\"; use one of s, ms, min"),
+        ("\"probe\"", "\"raft\"", "my.toml:6: this design has no command part"),
         ("2027", "2101", "my.toml:1: 2101-03-01T12:00:00 UTC lies outside"),
         ("4000", "3000", "my.toml:7: this state is inside Mars"),
         ("4000", "0", "my.toml:7: this state is inside Mars"),
@@ -132,7 +135,7 @@ fn bad_input_exits_with_2_and_names_the_file_the_line_and_the_cause() {
         ("\"probe\"", "\"prob\"", "my.toml:6: unknown design \"prob\"; did you mean \"probe\"?"),
         ("\"probe\"", "\"lost.toml\"", "my.toml:6: there is no file lost.toml"),
         ("\"probe\"", "\"odd.toml\"", "odd.toml:4: unknown part \"warp-drive\""),
-        ("state =", "site = \"kourou\"\nstate =", "my.toml:5: craft \"Scout\" needs either a `site` or a `state`"),
+        ("state =", "site = \"kourou\"\nstate =", "my.toml:7: a craft has a `site` or a `state`, not both"),
     ];
     for (good, bad, message) in cases {
         let folder = folder_with(&SCENARIO.replacen(good, bad, 1));

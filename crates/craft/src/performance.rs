@@ -79,7 +79,7 @@ impl Vehicle {
 
     /// What is left, in vacuum.
     pub fn delta_v(&self) -> f64 {
-        self.phases(1.0).iter().map(|phase| phase.delta_v(0.0)).sum()
+        self.phases(1.0).iter().fold(0.0, |total, phase| total + phase.delta_v(0.0))
     }
 
     /// Seconds to gain `delta_v` in vacuum, or to burn all that there is if that is less.

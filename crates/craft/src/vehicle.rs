@@ -102,7 +102,7 @@ impl Vehicle {
     }
 
     pub fn thrust(&self, throttle: f64, pressure: f64) -> f64 {
-        self.live_banks().map(|bank| bank.thrust(throttle, pressure)).sum()
+        self.live_banks().fold(0.0, |total, bank| total + bank.thrust(throttle, pressure))
     }
 
     pub fn mass_flow(&self, throttle: f64) -> f64 {

@@ -43,6 +43,37 @@ fn a_row_moved_by_1000_km_is_named_and_never_taken_for_a_manoeuvre() {
 }
 
 #[test]
+fn a_row_that_is_wrong_in_velocity_too_is_no_manoeuvre() {
+    for (spacing, row) in [(1, 20), (60, 20), (60, 40), (1, 40)] {
+        let good: States = conic(State::from_km(LOW), 0..=40 * spacing).into_iter().step_by(spacing as usize).collect();
+        let moved = |km: [f64; 6]| good[row].1 + State::from_km(km);
+        for wrong in
+            [good[row - 1].1, moved([1000.0, 0.0, 0.0, 0.0, 9.0, 0.0]), moved([0.0, 0.0, 1000.0, 0.5, 0.0, 0.0])]
+        {
+            let mut states = good.clone();
+            states[row].1 = wrong;
+            let report = check(&Validator::two_body(&SYSTEM), "Scout", &states);
+            assert_eq!((report.worst().unwrap().index, report.manoeuvres.len()), (row, 0), "{spacing} min, {wrong:?}");
+            assert!(report.max_error() > 4e5);
+        }
+    }
+}
+
+#[test]
+fn rows_that_change_to_other_axes_are_not_one_long_burn() {
+    let validator = Validator::new(&SYSTEM);
+    let dynamics = Dynamics { model: &validator.forces, drag_area_per_mass: 0.0, center: BodyId::EARTH };
+    let mut coast = dynamics.coast(minutes(0..=0).next().unwrap(), State::from_km(LOW));
+    let good: States = minutes(0..=300).map(|at| (at, coast.state(at))).collect();
+    // Across the x axis the change looks just like a change of plane.
+    for first in 40..60 {
+        let mut states = good.clone();
+        states[first..].iter_mut().for_each(|(at, state)| *state = Frame::Ecliptic.express(*at, *state));
+        assert!(check(&validator, "Scout", &states).max_error() > 1e4, "from row {first}");
+    }
+}
+
+#[test]
 fn errors_are_split_along_the_track_and_across_it() {
     let truth = conic(State::from_km([7000.0, 0.0, 0.0, 0.0, 7.5, 0.0]), 0..=0);
     let moved = [(truth[0].0, truth[0].1 + State::from_km([1.0, 2.0, 3.0, 0.0, 0.0, 0.004]))];

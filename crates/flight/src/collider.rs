@@ -63,16 +63,12 @@ impl Solid<'_> {
             ..Default::default()
         };
         let [mine, theirs] = [self, other].map(|solid| solid.collider.shape(solid.vehicle).as_ref());
-        let hit = query::cast_shapes(
-            &self.pose_from(origin),
-            rapier::Vector::ZERO,
-            mine,
-            &other.pose_from(origin),
-            to_rapier(drift),
-            theirs,
-            options,
-        );
-        hit.expect("compounds of convex shapes can be cast").is_some()
+        let poses = [self.pose_from(origin), other.pose_from(origin)];
+        // A cast finds nothing between shapes that do not move.
+        let near = || query::distance(&poses[0], mine, &poses[1], theirs).map(|gap| gap.distance <= margin);
+        let hit =
+            query::cast_shapes(&poses[0], rapier::Vector::ZERO, mine, &poses[1], to_rapier(drift), theirs, options);
+        hit.and_then(|hit| Ok(hit.is_some() || near()?)).expect("compounds of convex shapes can be compared")
     }
 
     /// Whether pieces that overlapped when they parted have drawn clear.

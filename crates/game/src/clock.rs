@@ -97,6 +97,10 @@ impl Clock {
             let end = simulation.now();
             news = Some(format!("The ephemeris ends at {end}, and the clock with it; --ephemeris FILE.bsp extends it"));
         }
+        if let Some(fault) = simulation.fault() {
+            self.paused = true;
+            news = Some(fault.to_string());
+        }
         let news = news.or(warning.filter(|_| stop == Stop::Arrived).map(|(_, text)| text));
         if news.is_some() || self.goal.is_some_and(|(goal, _)| simulation.now() >= goal) {
             self.set_warp(0);

@@ -78,7 +78,7 @@ pub fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<I
         known.iter().map(|k| (strsim::jaro_winkler(&typed, &k.to_lowercase()), k)).max_by(|a, b| a.0.total_cmp(&b.0));
     let advice = match nearest {
         None => String::new(),
-        Some((likeness, _)) if likeness < 0.8 && known.len() <= MOST_LISTED => {
+        Some((likeness, _)) if (likeness < 0.8 || typed.len() < 3) && known.len() <= MOST_LISTED => {
             format!("; use one of {}", known.join(", "))
         }
         Some((_, nearest)) => format!("; did you mean \"{nearest}\"?"),

@@ -11,6 +11,11 @@ use worldline_orbit::{Conic, Instant, State, Vector};
 const NEAR_ENOUGH: f64 = 0.004;
 /// A craft that can turn only with its engine lit may start this far off.
 const NEAR_ENOUGH_TO_GIMBAL: f64 = 0.1;
+/// A burn is given up once this many m/s have gone further off than the angle above.
+const MOST_ASTRAY: f64 = 5.0;
+/// A long burn is no impulse, so an orbit is trimmed until its apsides lie within this many metres.
+const ROUND: f64 = 2e3;
+const MOST_TRIMS: u8 = 3;
 /// In m/s.
 const DELIVERED: f64 = 1e-6;
 
@@ -24,6 +29,10 @@ pub(crate) struct Burn {
     /// By when the craft must have turned.
     deadline: Instant,
     lit: bool,
+    /// The delta-v delivered while pointing well off.
+    astray: f64,
+    /// How many more burns may follow to make the orbit round.
+    trims: u8,
 }
 
 /// The delta-v and throttle of a burn made where the orbit has its epoch.
@@ -60,11 +69,19 @@ impl Burn {
             ignition,
             deadline: ignition.max(now).plus_seconds(3.0 * time_to_turn_round(sense).unwrap_or(0.0)),
             lit: false,
+            astray: 0.0,
+            trims: if *action == Action::Circularise { MOST_TRIMS } else { 0 },
         })
     }
 
-    pub fn has_lit(&self) -> bool {
-        self.lit
+    /// What the player gained by hand is no part of the burn, and the craft may need to turn again.
+    pub fn pause(&mut self) {
+        self.lit = false;
+        self.deadline = self.ignition.plus_seconds(f64::INFINITY);
+    }
+
+    pub fn has_begun(&self, now: Instant) -> bool {
+        now >= self.ignition
     }
 
     pub fn activity(&self) -> (String, Option<Instant>) {
@@ -76,14 +93,27 @@ impl Burn {
 
     pub fn fly(&mut self, sense: &Sense) -> Outcome {
         let (now, target) = (sense.situation.now, Target::along(self.direction));
+        let error = sense.situation.rigid.nose().angle_to(self.direction);
         if self.lit {
             self.left -= sense.delta_v_gained;
+            self.astray += if error > NEAR_ENOUGH_TO_GIMBAL { sense.delta_v_gained } else { 0.0 };
+        }
+        if self.astray > MOST_ASTRAY {
+            return Err(format!(
+                "the craft cannot hold its attitude under thrust, and stopped {:.0} m/s short",
+                self.left
+            ));
         }
         if self.left < DELIVERED {
-            return Ok(Progress::Done);
+            let conic = sense.situation.conic();
+            if self.trims == 0 || conic.apoapsis().is_some_and(|apoapsis| apoapsis - conic.periapsis() < ROUND) {
+                return Ok(Progress::Done);
+            }
+            let time = now.plus_seconds(Self::lead(&Action::Circularise, now, sense) + TICK_SECONDS);
+            *self = Self { trims: self.trims - 1, ..Self::new(&Action::Circularise, time, sense)? };
+            return self.fly(sense);
         }
         if !self.lit {
-            let error = sense.situation.rigid.nose().angle_to(self.direction);
             let can_turn = time_to_turn_round(sense).is_some();
             self.lit = now >= self.ignition && error < if can_turn { NEAR_ENOUGH } else { NEAR_ENOUGH_TO_GIMBAL };
             if !self.lit && now >= self.deadline {

@@ -101,16 +101,18 @@ impl Pilot {
 
     /// The present step is worked out afresh from wherever the player has left the craft. A burn
     /// under way delivers only what it still owes.
-    pub fn hand_back(&mut self) {
-        if std::mem::take(&mut self.overridden) && !matches!(&self.task, Some(Task::Burn(burn)) if burn.has_lit()) {
-            self.task = None;
+    pub fn hand_back(&mut self, now: Instant) {
+        if std::mem::take(&mut self.overridden) {
+            match &mut self.task {
+                Some(Task::Burn(burn)) if burn.has_begun(now) => burn.pause(),
+                task => *task = None,
+            }
         }
     }
 
-    /// Ends the plan, say because the craft is lost. Returns whether any of it was left.
-    pub fn abandon(&mut self) -> bool {
-        self.task = None;
-        std::mem::replace(&mut self.done, self.plan.len()) < self.plan.len()
+    /// Ends the plan, say because the craft is lost.
+    pub fn abandon(&mut self) {
+        (self.done, self.task) = (self.plan.len(), None);
     }
 
     pub fn decide(&mut self, sense: &Sense, notes: &mut Vec<Note>) -> Decision {

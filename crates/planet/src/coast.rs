@@ -1,4 +1,4 @@
-//! A propagation that is read at rising instants, and changes its centre as it goes.
+//! A propagation that is read at rising instants, or at falling ones, and changes its centre as it goes.
 
 use crate::ForceModel;
 use crate::forces::ThirdBodies;
@@ -22,6 +22,7 @@ pub struct Coast<'a> {
     home: BodyId,
     next: (Instant, State),
     step: Option<Step>,
+    backwards: bool,
     /// Why the path ended, if it has. It then stays at its last state.
     pub stopped: Option<String>,
 }
@@ -36,14 +37,18 @@ impl<'a> Dynamics<'a> {
 
     pub fn coast(self, instant: Instant, state: State) -> Coast<'a> {
         let (home, state) = self.home(self.center, instant, state);
-        Coast { dynamics: self, home, next: (instant, state), step: None, stopped: None }
+        Coast { dynamics: self, home, next: (instant, state), step: None, backwards: false, stopped: None }
+    }
+
+    pub fn coast_back(self, instant: Instant, state: State) -> Coast<'a> {
+        Coast { backwards: true, ..self.coast(instant, state) }
     }
 }
 
 impl Coast<'_> {
     /// The ephemeris must place the centre at `instant`.
     pub fn state(&mut self, instant: Instant) -> State {
-        while self.next.0 < instant && self.stopped.is_none() {
+        while self.next.0 != instant && (self.next.0 < instant) != self.backwards && self.stopped.is_none() {
             self.advance();
         }
         let step = self.step.as_ref().filter(|step| step.covers(instant));
@@ -62,6 +67,7 @@ impl Coast<'_> {
         let forces = model.about(home, drag_area_per_mass);
         let step = match self.step.as_ref().filter(|_| home == self.home) {
             Some(step) => step.next(&forces),
+            None if self.backwards => Step::first_backwards(&forces, instant, state),
             None => Step::first(&forces, instant, state),
         };
         match step {

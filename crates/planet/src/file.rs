@@ -67,8 +67,16 @@ pub fn read_bodies(files: &dyn Files, in_kernels: impl Fn(BodyId) -> bool) -> Re
         let document = problems.keep(files.document(&path))?;
         Some(Entry { name, file: problems.keep(document.parse())?, document })
     };
-    let own = |(name, path): &(String, String)| *path == format!("planets/{name}/{name}.toml");
-    let entries: Vec<Entry> = files.toml_files("planets").into_iter().filter(own).filter_map(read).collect();
+    let (own, others): (Vec<_>, Vec<_>) = files
+        .toml_files("planets")
+        .into_iter()
+        .partition(|(name, path)| *path == format!("planets/{name}/{name}.toml"));
+    let mut entries: Vec<Entry> = own.into_iter().filter_map(read).collect();
+    // Of two files that clash, the user's own is blamed.
+    entries.sort_by_key(|entry| files.on_disk(&format!("planets/{0}/{0}.toml", entry.name)).is_some());
+    for (name, path) in others.iter().filter(|(name, _)| !["terrain", "look"].contains(&name.as_str())) {
+        problems.push(Problem::in_file(files.label(path), format!("a body's file must be planets/{name}/{name}.toml")));
+    }
     let mut bodies: Vec<Body> = entries.iter().filter_map(|entry| problems.keep(entry.alone(files))).collect();
     let mut problems = problems.or(Problems::default())?;
 

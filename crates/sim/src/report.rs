@@ -188,9 +188,12 @@ impl Simulation {
         let is_liftoff = |other: &&Event| {
             other.what == What::Liftoff && other.craft.launch == event.craft.launch && other.center == event.center
         };
-        self.events().iter().find(is_liftoff).map_or_else(String::new, |liftoff| {
-            let radius = self.system().body(event.center).shape.radii.mean();
-            format!(", {:.0} km from the pad", liftoff.place.up().angle_to(event.place.up()) * radius / 1e3)
-        })
+        let radius_km = self.system().body(event.center).shape.radii.mean() / 1e3;
+        let distance_km = self
+            .events()
+            .iter()
+            .find(is_liftoff)
+            .map(|liftoff| liftoff.place.up().angle_to(event.place.up()) * radius_km);
+        distance_km.filter(|km| *km >= 1.0).map_or_else(String::new, |km| format!(", {km:.0} km from the pad"))
     }
 }

@@ -33,7 +33,7 @@ pub struct Arguments {
     #[command(flatten)]
     start: GivenState,
     /// How long to follow the orbit
-    #[arg(long, value_parser = positive_time, required_unless_present = "input")]
+    #[arg(long, value_parser = positive_time, allow_hyphen_values = true, required_unless_present = "input")]
     duration: Option<f64>,
     /// Print a table with this time between its rows
     #[arg(long, value_parser = positive_time)]

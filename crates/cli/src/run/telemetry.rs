@@ -64,7 +64,7 @@ impl Sample {
             state.velocity.norm(),
             situation.surface_velocity().norm(),
             mass.mass,
-            craft.vehicle.thrust(craft.controls.throttle, situation.air.pressure) / 1e3 + 0.0,
+            craft.vehicle.thrust(craft.controls.throttle, situation.air.pressure) / 1e3,
             situation.dynamic_pressure() / 1e3,
             90.0 - situation.rigid.nose().angle_to(situation.local.up).to_degrees(),
             elements.periapsis_altitude_km,

@@ -1,10 +1,12 @@
 //! Tells a manoeuvre from a wrong record and from a wrong force model.
 //!
 //! A record's *kick* is its velocity less what a coast from the record before gives. A manoeuvre is a
-//! kick that is sudden, far above the file's usual one, and large enough to explain the miss in position.
+//! kick that is sudden, far above the file's usual one, and that a craft could have flown: the coasts on
+//! either side of it meet, and the next record does not go back to the old one.
 
 use crate::Record;
 use std::collections::HashMap;
+use worldline_orbit::Vector;
 use worldline_planet::ForceModel;
 use worldline_planet::coast::Dynamics;
 use worldline_planet::forces::Field;
@@ -14,6 +16,13 @@ const LEAST_KICK: f64 = 0.01;
 /// How many times the usual kick, and those just before, a manoeuvre must be.
 const CONTRAST: f64 = 10.0;
 const SAMPLES: usize = 15;
+/// A kick below this share of a burn's greatest is its tail, and the burn ends there.
+const TAIL: f64 = 0.01;
+/// The coasts on either side of an impulse meet. A burn that turns as it goes leaves a gap of up to
+/// this share of their greatest distance apart.
+const GAP: f64 = 0.1;
+const CLEAN_GAP: f64 = 0.003;
+const PIECES: u32 = 32;
 
 #[derive(Clone, Copy)]
 struct Miss {
@@ -32,18 +41,37 @@ struct Usual {
     share_of_disturbance: f64,
 }
 
+/// Why the arc should start again at a record.
+#[derive(Clone, Copy)]
+pub enum Break {
+    /// With its delta-v.
+    Manoeuvre(f64),
+    /// The records change to another path in a way that no craft could.
+    Jump,
+}
+
 pub struct Detector<'a> {
     dynamics: Dynamics<'a>,
     records: &'a [Record],
     misses: HashMap<usize, Miss>,
     usual: Option<Usual>,
-    /// The last record found to be in a burn, and the kick below which that burn is over.
-    burning: Option<(usize, f64)>,
+    burning: Option<Burning>,
+    /// The last record found to be wrong, from which no kick can be measured.
+    wrong: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Burning {
+    /// The last record found to be in the burn.
+    last: usize,
+    /// The kick below which it is over.
+    threshold: f64,
+    greatest: f64,
 }
 
 impl<'a> Detector<'a> {
     pub fn new(dynamics: Dynamics<'a>, records: &'a [Record]) -> Self {
-        Self { dynamics, records, misses: HashMap::new(), usual: None, burning: None }
+        Self { dynamics, records, misses: HashMap::new(), usual: None, burning: None, wrong: None }
     }
 
     /// Whether a `rough` estimate of a kick is worth the cost of [`Self::kick`].
@@ -51,23 +79,65 @@ impl<'a> Detector<'a> {
         rough > 0.5 * LEAST_KICK && rough > 0.5 * CONTRAST * self.usual().kick
     }
 
-    /// The delta-v between this record and the one before, if it is a manoeuvre. Ask in rising order.
-    pub fn kick(&mut self, index: usize) -> Option<f64> {
+    /// What happened between this record and the one before, if more than a coast. Ask in rising order.
+    pub fn kick(&mut self, index: usize) -> Option<Break> {
         let (miss, usual) = (self.miss(index), self.usual());
-        let threshold = match self.burning {
-            Some((last, threshold)) if last + 1 == index => threshold,
-            _ => {
+        let Burning { threshold, greatest, .. } =
+            self.burning.filter(|burning| burning.last + 1 == index).unwrap_or_else(|| {
                 // A burn may start just before a record, so the quieter of two intervals is the measure.
                 let before = (index.saturating_sub(2).max(1)..index).map(|i| self.miss(i).kick).reduce(f64::min);
-                LEAST_KICK.max(CONTRAST * usual.kick.max(before.unwrap_or(0.0)))
-            }
-        };
+                Burning {
+                    last: index,
+                    threshold: LEAST_KICK.max(CONTRAST * usual.kick.max(before.unwrap_or(0.0))),
+                    greatest: 0.0,
+                }
+            });
         let from_other_forces = (CONTRAST * usual.share_of_disturbance).min(2.0) * miss.disturbance;
-        let interval = self.records[index].instant.seconds_since(self.records[index - 1].instant);
-        let explained = miss.position <= 2.0 * miss.kick * interval + CONTRAST * usual.position;
-        (miss.kick > threshold.max(from_other_forces) && explained).then(|| {
-            self.burning = Some((index, threshold));
-            miss.kick
+        if miss.kick <= threshold.max(from_other_forces) || self.wrong == Some(index - 1) {
+            return None;
+        }
+        if self.is_passed_over(index) {
+            self.wrong = Some(index);
+            return None;
+        }
+        let threshold = if miss.kick < TAIL * greatest { TAIL * greatest } else { threshold };
+        self.burning = Some(Burning { last: index, threshold, greatest: greatest.max(miss.kick) });
+        // Nothing can confirm a burn that begins before the last record, so it must be a clean one.
+        let gap = if index + 1 == self.records.len() && greatest == 0.0 { CLEAN_GAP } else { GAP };
+        Some(if self.coasts_meet(index, gap, CONTRAST * usual.position) {
+            Break::Manoeuvre(miss.kick)
+        } else {
+            Break::Jump
+        })
+    }
+
+    /// Whether a coast on from the record before and a coast back from this one pass through one point together.
+    fn coasts_meet(&self, index: usize, share: f64, slack: f64) -> bool {
+        let (before, record) = (&self.records[index - 1], &self.records[index]);
+        let piece = record.instant.seconds_since(before.instant) / f64::from(PIECES);
+        let instants =
+            (0..=PIECES).map(|count| before.instant.plus_seconds(piece * f64::from(count)).min(record.instant));
+        let (mut on, mut back) =
+            (self.dynamics.coast(before.instant, before.state), self.dynamics.coast_back(record.instant, record.state));
+        let mut gaps: Vec<Vector> = instants.clone().map(|instant| on.state(instant).position).collect();
+        for (gap, instant) in gaps.iter_mut().rev().zip(instants.rev()) {
+            *gap -= back.state(instant).position;
+        }
+        let nearest_between = |&[from, to]: &[Vector; 2]| {
+            let along = -from.dot(to - from) / (to - from).norm_squared().max(f64::MIN_POSITIVE);
+            (from + (to - from) * along.clamp(0.0, 1.0)).norm()
+        };
+        let widest = gaps.iter().map(|gap| gap.norm()).fold(0.0, f64::max);
+        gaps.array_windows().map(nearest_between).any(|nearest| nearest <= share * widest + slack)
+    }
+
+    /// Whether the next record follows from the one before this, and not from this.
+    fn is_passed_over(&self, index: usize) -> bool {
+        self.records.get(index + 1).is_some_and(|next| {
+            let [from_before, from_this] = [&self.records[index - 1], &self.records[index]].map(|from| {
+                (next.state - self.dynamics.coast(from.instant, from.state).state(next.instant)).position.norm()
+            });
+            from_before < TAIL * from_this
         })
     }
 

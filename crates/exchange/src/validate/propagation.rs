@@ -1,6 +1,6 @@
 //! Checking records against a propagation from the first of each arc, and fitting the drag.
 
-use super::manoeuvre::Detector;
+use super::manoeuvre::{Break, Detector};
 use super::{Basis, Drag, Manoeuvre, Model, Report, Residual, Validator, outside_the_ephemeris};
 use crate::{Record, Segment, Trajectory};
 use std::borrow::Cow;
@@ -64,6 +64,13 @@ pub fn check(validator: &Validator, trajectory: &Trajectory) -> Result<Report, P
         report.notes.push("it passes through thin air, but its mass and area are unknown; try --fit-drag".into());
     }
 
+    if let [first, rest @ ..] = &report.jumps[..] {
+        let others = if rest.is_empty() { String::new() } else { format!(", as do {} more", rest.len()) };
+        report
+            .notes
+            .push(format!("record {} jumps to another path in a way that no manoeuvre explains{others}", first + 1));
+    }
+
     let mut forces = task.model.describe(task.homes().next().map_or(BodyId::SUN, |(body, _)| body.id));
     forces.push(match given.filter(|given| *given > 0.0) {
         _ if !meets_air || (drag == 0.0 && !fits) => "no drag".into(),
@@ -98,6 +105,7 @@ impl Task<'_> {
         let total: usize = self.stretches.iter().map(|stretch| stretch.records.len()).sum();
         let mut report = Report::new(Basis::Ephemeris);
         report.manoeuvres = like.map_or(Vec::new(), |like| like.manoeuvres.clone());
+        report.jumps = like.map_or(Vec::new(), |like| like.jumps.clone());
         for stretch in &self.stretches {
             let (records, has_velocity, dynamics) =
                 (&stretch.records, stretch.segment.has_velocity, self.dynamics(stretch, drag));
@@ -108,7 +116,7 @@ impl Task<'_> {
             for (at, record) in records.iter().enumerate().skip(if has_velocity { 1 } else { 2 }) {
                 let (index, reference) = (report.records + at, coast.state(record.instant));
                 (self.validator.progress)(index as f64 / total as f64);
-                let restarts = match &compared {
+                let manoeuvred = match &compared {
                     Some(compared) => !compared.contains(&index),
                     None if has_velocity && self.validator.restarts => {
                         // The change in the velocity's error, less what the error in position accounts for.
@@ -116,18 +124,23 @@ impl Task<'_> {
                         let interval = record.instant.seconds_since(before);
                         let rough = (now.0 - earlier.0 - (now.1 + earlier.1) * (0.5 * interval)).norm();
                         earlier = now;
-                        let kick = detector.suspects(rough).then(|| detector.kick(at)).flatten();
-                        kick.inspect(|&delta_v| {
-                            report.add_manoeuvre(Manoeuvre { start: before, end: record.instant, delta_v })
-                        })
-                        .is_some()
+                        let found = detector.suspects(rough).then(|| detector.kick(at)).flatten();
+                        match found {
+                            Some(Break::Manoeuvre(delta_v)) => {
+                                report.add_manoeuvre(Manoeuvre { start: before, end: record.instant, delta_v })
+                            }
+                            Some(Break::Jump) => report.jumps.push(index),
+                            None => {}
+                        }
+                        matches!(found, Some(Break::Manoeuvre(_)))
                     }
                     None => false,
                 };
-                if restarts {
-                    (coast, earlier) = (dynamics.coast(record.instant, record.state), (Vector::ZERO, Vector::ZERO));
-                } else {
+                if !manoeuvred {
                     report.residuals.push(Residual::new(index, record, has_velocity, reference));
+                }
+                if manoeuvred || report.jumps.binary_search(&index).is_ok() {
+                    (coast, earlier) = (dynamics.coast(record.instant, record.state), (Vector::ZERO, Vector::ZERO));
                 }
             }
             report.notes.extend(coast.stopped.filter(|reason| !report.notes.contains(reason)));

@@ -62,12 +62,14 @@ pub struct Report {
     pub records: usize,
     pub residuals: Vec<Residual>,
     pub manoeuvres: Vec<Manoeuvre>,
+    /// The records, by index, that change to another path as no craft could. Each is checked, and then starts an arc.
+    pub jumps: Vec<usize>,
     pub notes: Vec<String>,
 }
 
 impl Report {
     pub(super) fn new(basis: Basis) -> Self {
-        Self { basis, records: 0, residuals: Vec::new(), manoeuvres: Vec::new(), notes: Vec::new() }
+        Self { basis, records: 0, residuals: Vec::new(), manoeuvres: Vec::new(), jumps: Vec::new(), notes: Vec::new() }
     }
 
     pub fn worst(&self) -> Option<&Residual> {

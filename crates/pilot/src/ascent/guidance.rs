@@ -6,9 +6,10 @@
 use nalgebra::{Matrix3, Vector3, Vector5};
 use serde::{Deserialize, Serialize};
 use worldline_craft::Phase;
+use worldline_planet::Body;
 
-/// Engines are throttled, as far as they can be, to stay below this many m/s².
-pub const MOST_ACCELERATION: f64 = 45.0;
+/// Engines are throttled, as far as they can be, to stay below this many times the surface gravity.
+const MOST_GRAVITIES: f64 = 4.6;
 /// In m/s of delta-v.
 const LONGEST_STEP: f64 = 700.0;
 /// Weighs a miss in radius against a miss in speed, in seconds.
@@ -52,6 +53,7 @@ pub struct Leg {
     exhaust_speed: f64,
     thrust: f64,
     least_thrust: f64,
+    most_acceleration: f64,
 }
 
 pub struct Problem<'a> {
@@ -61,6 +63,12 @@ pub struct Problem<'a> {
     /// The cosine of the yaw that steers into the plane.
     pub in_plane: f64,
     pub goal: Insertion,
+}
+
+/// It spares the craft on a large body, and on a small one leaves time to climb before the speed is reached.
+pub fn most_acceleration(body: &Body) -> f64 {
+    let radius = body.shape.equatorial_radius();
+    MOST_GRAVITIES * body.mu / (radius * radius)
 }
 
 impl Law {
@@ -77,27 +85,31 @@ impl Law {
 
 impl Leg {
     /// The phases, then an endless one, so that a craft that falls short can be told by how much.
-    pub fn all(phases: &[Phase]) -> Vec<Self> {
+    pub fn all(phases: &[Phase], body: &Body) -> Vec<Self> {
+        let most_acceleration = most_acceleration(body);
         let leg = |phase: &Phase| Self {
             start_mass: phase.start_mass,
             delta_v: phase.delta_v(0.0),
             exhaust_speed: phase.exhaust_speed(),
             thrust: phase.vacuum_thrust,
             least_thrust: phase.least_thrust,
+            most_acceleration,
         };
-        let thrust = phases.last().map_or(0.0, |last| leg(last).acceleration(last.end_mass)).max(10.0);
+        let thrust =
+            phases.last().map_or(0.0, |last| leg(last).acceleration(last.end_mass)).max(0.25 * most_acceleration);
         let endless = Self {
             start_mass: 1.0,
             delta_v: f64::INFINITY,
             exhaust_speed: f64::INFINITY,
             thrust,
             least_thrust: thrust,
+            most_acceleration,
         };
         phases.iter().map(leg).chain([endless]).collect()
     }
 
     fn acceleration(&self, mass: f64) -> f64 {
-        (self.thrust / mass).min(MOST_ACCELERATION).max(self.least_thrust / mass)
+        (self.thrust / mass).min(self.most_acceleration).max(self.least_thrust / mass)
     }
 }
 

@@ -29,6 +29,8 @@ const PLANE_BLIND: f64 = 25.0;
 const BENDING_LIMIT: f64 = 1500.0;
 /// A transfer that tops out within this many metres of the orbit is not trimmed.
 const NEAR_ENOUGH: f64 = 500.0;
+/// An ascent has failed if an apsis or the inclination is further out than this, in m and rad.
+const ACCEPTED: (f64, f64) = (10e3, 0.0035);
 /// An ascent with this many m/s to spare is taken without looking for a cheaper one.
 const COMFORTABLE: f64 = 150.0;
 
@@ -122,7 +124,11 @@ impl Ascent {
                 break;
             }
         }
-        let (_, insertion, climb) = best.ok_or("guidance finds no path to that orbit with this craft's thrust")?;
+        let (_, insertion, climb) = best.ok_or_else(|| {
+            let cause =
+                if first.least_thrust > 4.0 * weight { "cannot be throttled low enough" } else { "are too weak" };
+            format!("guidance finds no path to that orbit; the engines {cause}, or the air is too deep")
+        })?;
         let lean = (heading * insertion.speed - ground_velocity).direction().unwrap_or(heading);
         let azimuth = [lean.dot(compass.north), lean.dot(compass.east)];
         Ok(Self {
@@ -175,15 +181,25 @@ impl Ascent {
                 progress => return Ok(progress),
             },
         }
-        let (periapsis, body) = (sense.situation.conic().periapsis(), sense.situation.body);
-        if periapsis < body.outer_radius() {
-            let altitude_km = (periapsis - body.shape.equatorial_radius()) / 1e3;
-            return Err(format!(
-                "the craft could not follow its guidance, and its periapsis is at {altitude_km:.0} km"
-            ));
-        }
+        self.check_orbit(sense.situation)?;
         notes.push(Note::ReachedOrbit);
         Ok(Progress::Done)
+    }
+
+    fn check_orbit(&self, situation: &Situation) -> Result<(), String> {
+        let (conic, radius) = (situation.conic(), self.radius(situation));
+        let (apsides, inclination) =
+            ([conic.periapsis(), conic.apoapsis().unwrap_or(f64::INFINITY)], conic.inclination(situation.north_pole()));
+        let level = apsides.iter().all(|apsis| (apsis - radius).abs() <= ACCEPTED.0)
+            && apsides[0] > situation.body.outer_radius();
+        if level && self.orbit.inclination.is_none_or(|asked| (inclination - asked).abs() <= ACCEPTED.1) {
+            return Ok(());
+        }
+        let [low, high] = apsides.map(|apsis| (apsis - situation.body.shape.equatorial_radius()) / 1e3);
+        Err(format!(
+            "the craft could not follow its guidance, and reached {low:.0} × {high:.0} km at {:.1}°",
+            inclination.to_degrees()
+        ))
     }
 
     /// The burn, of nothing if the miss is small, that brings the real top of the transfer to the orbit.
@@ -193,7 +209,7 @@ impl Ascent {
         // From vis-viva, the apoapsis rises by 4a²v/μ for each m/s at periapsis.
         let major_axis = self.insertion.radius + radius;
         let prograde = miss * situation.body.mu / (major_axis * major_axis * self.insertion.speed);
-        let worth_it = miss.abs() > NEAR_ENOUGH && miss.abs() < 0.1 * radius;
+        let worth_it = miss.abs() > NEAR_ENOUGH;
         Burn::new(
             &Action::Burn { delta_v: [if worth_it { prograde } else { 0.0 }, 0.0, 0.0], throttle: 1.0 },
             situation.now,
@@ -220,7 +236,7 @@ impl Ascent {
         if !vehicle.can_thrust() {
             return Err(out_of_propellant(self.shortfall(situation)));
         }
-        let throttle = throttle_for(vehicle.mass().mass, vehicle.thrust(1.0, 0.0));
+        let throttle = throttle_for(situation.body, vehicle.mass().mass, vehicle.thrust(1.0, 0.0));
         if accelerations(sense, throttle).0.y == 0.0 {
             return Err("the craft cannot steer: it needs a gimballed engine or attitude control".into());
         }
@@ -278,7 +294,7 @@ impl Ascent {
     /// it that lies along the level velocity still to be gained.
     fn yaw(&self, state: State, up: Vector, normal: Vector) -> (Vector, f64, f64) {
         let heading = normal.cross(up).direction().unwrap_or_else(|| up.any_normal());
-        let ahead = (self.insertion.speed - state.velocity.dot(heading)).max(100.0);
+        let ahead = (self.insertion.speed - state.velocity.dot(heading)).max(0.013 * self.insertion.speed);
         let aside = (-state.velocity.dot(heading.cross(up))).clamp(-ahead, ahead);
         let length = (ahead * ahead + aside * aside).sqrt();
         (heading, ahead / length, aside / length)
@@ -290,7 +306,7 @@ impl Ascent {
         self.plane.follow(compass, state.velocity);
         let normal = normal.unwrap_or_else(|| compass.up.cross(self.plane.heading(compass, state.velocity)));
         let (heading, in_plane, _) = self.yaw(state, compass.up, normal);
-        let legs = &Leg::all(&sense.vehicle.phases(1.0));
+        let legs = &Leg::all(&sense.vehicle.phases(1.0), sense.situation.body);
         let problem = Problem {
             mu: sense.situation.body.mu,
             start: planar(state, compass.up, heading),

@@ -54,7 +54,7 @@ impl Plane {
     pub fn heading(&self, compass: &Compass, velocity: Vector) -> Vector {
         let Some(inclination) = self.inclination else {
             let level = velocity.across(compass.up);
-            return if level.norm() > 100.0 { level / level.norm() } else { compass.east };
+            return if level.norm() > 0.25 * velocity.norm() { level / level.norm() } else { compass.east };
         };
         let east = (libm::cos(inclination) / compass.from_axis.max(1e-12)).clamp(-1.0, 1.0);
         let north = (1.0 - east * east).sqrt();

@@ -3,11 +3,12 @@
 //! The rocket rises, tips over by a kick angle, and then follows its own velocity through the air
 //! until guidance can take over. Many kicks are tried, and the cheapest whole ascent wins.
 
-use super::guidance::{Insertion, Law, Leg, MOST_ACCELERATION, Planar, Problem};
+use super::guidance::{Insertion, Law, Leg, Planar, Problem, most_acceleration};
 use crate::Sense;
 use libm::{atan2, exp, hypot, log, sincos};
 use serde::{Deserialize, Serialize};
 use worldline_craft::Phase;
+use worldline_planet::Body;
 
 /// In seconds.
 const STEP: f64 = 0.5;
@@ -102,7 +103,7 @@ impl Sketch<'_> {
             }
 
             let mass = phase.start_mass;
-            let throttle = throttle_for(mass, phase.vacuum_thrust).max(phase.least_thrust / phase.vacuum_thrust);
+            let throttle = throttle_for(body, mass, phase.vacuum_thrust).max(phase.least_thrust / phase.vacuum_thrust);
             let burnt = (throttle * phase.mass_flow * STEP).min(mass - phase.end_mass);
             let thrust = (throttle * phase.vacuum_thrust - air.pressure * phase.exit_area).max(0.0);
             let gained = thrust * burnt / (throttle * phase.mass_flow) / (mass - 0.5 * burnt);
@@ -121,7 +122,8 @@ impl Sketch<'_> {
             }
         }
 
-        let problem = Problem { mu: body.mu, start: now, legs: &Leg::all(&phases), in_plane: 1.0, goal: self.goal };
+        let problem =
+            Problem { mu: body.mu, start: now, legs: &Leg::all(&phases, body), in_plane: 1.0, goal: self.goal };
         let law = problem.solve(guess)?;
         let sinking = (body.outer_radius().min(self.goal.radius) - law.lowest).max(0.0);
         let penalty = (peak - HARSH_AIR.0).max(0.0) * HARSH_AIR.1 + 0.05 * sinking;
@@ -129,7 +131,7 @@ impl Sketch<'_> {
     }
 }
 
-/// The throttle that keeps to [`MOST_ACCELERATION`].
-pub fn throttle_for(mass: f64, vacuum_thrust: f64) -> f64 {
-    (MOST_ACCELERATION * mass / vacuum_thrust).min(1.0)
+/// The throttle that keeps to [`most_acceleration`].
+pub fn throttle_for(body: &Body, mass: f64, vacuum_thrust: f64) -> f64 {
+    (most_acceleration(body) * mass / vacuum_thrust).min(1.0)
 }

@@ -92,9 +92,9 @@ fn date_in_span(text: &str, system: &System) -> Result<Instant, String> {
     if (first..=last).contains(&date) {
         return Ok(date);
     }
-    let [first, last] = [first, last].map(|instant| instant.iso(Scale::Tdb, 0)[..10].to_owned());
+    let [first, last] = [first, last].map(|instant| instant.iso(Scale::Tdb, 0)[..16].replace('T', " "));
     Err(format!(
-        "{} lies outside the ephemeris, which runs from {first} to {last}; --ephemeris FILE.bsp extends it",
+        "{} lies outside the ephemeris, which runs from {first} to {last} TDB; --ephemeris FILE.bsp extends it",
         text.trim()
     ))
 }
@@ -142,10 +142,21 @@ impl Scenario {
             let placed = problems.keep(match (&entry.site, &entry.state) {
                 (Some(site), None) => pads.next(site, &context),
                 (None, Some(state)) => origin::moving(state, &context).map(|origin| (origin, Departure::default())),
-                _ => Err(document.problem(&entry.name, format!("craft \"{name}\" needs either a `site` or a `state`"))),
+                (Some(site), Some(_)) => Err(document.problem(site, "a craft has a `site` or a `state`, not both")),
+                (None, None) => {
+                    Err(document.problem(&entry.name, format!("craft \"{name}\" needs either a `site` or a `state`")))
+                }
             });
             let departure = placed.map(|(_, departure)| departure).unwrap_or_default();
             let plan = problems.keep(plan::steps(&entry.plan, departure, &context)).unwrap_or_default();
+            if design.as_ref().is_some_and(|design| !design.structure.has_command) && !entry.plan.is_empty() {
+                problems.push(
+                    document.problem(
+                        &entry.design,
+                        "this design has no command part, such as a probe-core, to fly its plan",
+                    ),
+                );
+            }
             if let (Some(design), Some((origin, _))) = (design, placed) {
                 craft.push(Entry { name: name.to_owned(), design: design.clone(), origin, plan });
             }

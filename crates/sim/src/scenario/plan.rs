@@ -3,6 +3,7 @@
 use super::{Context, When, parse_instant};
 use crate::order::check_action;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use worldline_input::quantity::{Angle, Length, Share, Speed};
 use worldline_input::{Problem, Problems, Spanned, unknown};
 use worldline_pilot::{Action, Orbit, Step, Trigger};
@@ -21,6 +22,9 @@ pub(super) struct StepFile {
     normal: Option<Speed>,
     radial: Option<Speed>,
     throttle: Option<Share>,
+    /// Known only so that neither is taken for a misspelling of its opposite.
+    retrograde: Option<IgnoredAny>,
+    antinormal: Option<IgnoredAny>,
 }
 
 /// `departure` is the launch site's own.
@@ -65,6 +69,13 @@ fn trigger(text: &str, context: &Context) -> Result<Trigger, String> {
 impl StepFile {
     fn action(&self, departure: Departure) -> Result<Action, String> {
         let verb = self.verb.get_ref().trim().to_lowercase();
+        for (given, key, opposite) in
+            [(self.retrograde, "retrograde", "prograde"), (self.antinormal, "antinormal", "normal")]
+        {
+            if given.is_some() {
+                return Err(format!("there is no `{key}`; give a negative `{opposite}`"));
+            }
+        }
         let action = match verb.as_str() {
             "ascend" => Action::Ascend(Orbit {
                 altitude: self.altitude.ok_or("`ascend` needs an `altitude`, such as \"200 km\"")?.0,

@@ -168,7 +168,7 @@ impl Tick<'_, '_> {
         // Two craft in a stationary orbit are as still over the ground, but not at rest.
         let low = situation.rigid.state.position.norm() < worldline_flight::boundary::floor(body);
         let calm = low
-            && (craft.journal.in_water || moved.touched != Touched::default())
+            && (craft.journal.in_water || moved.touched != Touched::default() || craft.journal.calm_ticks > 0)
             && surface::greatest_speed(situation, vehicle) < CALM_SPEED
             && !craft.controls.thrusts(vehicle);
         craft.journal.calm_ticks = if calm { craft.journal.calm_ticks + 1 } else { 0 };
@@ -193,13 +193,13 @@ impl Tick<'_, '_> {
             self.note_at(time, craft, What::BurnEnd { delta_v_m_s });
         }
         self.note_at(time, craft, What::Destroyed { cause: cause.clone() });
-        if let Some(step) = craft.pilot.remaining().first() {
+        if let Some(step) = craft.pilot.remaining().first().filter(|_| craft.pilot.is_flying_plan()) {
             self.note_at(
                 time,
                 craft,
                 What::PlanFailed { reason: format!("cannot {}: the craft {cause}", step.action) },
             );
-            craft.pilot.abandon();
         }
+        craft.pilot.abandon();
     }
 }

@@ -118,7 +118,7 @@ impl Tick<'_, '_> {
             Order::Stick(axes) => pilot.adjust(throttle, |manual| manual.stick = axes.into()),
             Order::Hold(hold) => pilot.adjust(throttle, |manual| manual.hold = hold),
             Order::TakeOver => pilot.take_over(throttle),
-            Order::HandBack => pilot.hand_back(),
+            Order::HandBack => pilot.hand_back(self.now),
             Order::AddStep(step) => pilot.add_step(step),
             Order::Stage => self.fire_stage(craft, pieces),
         }

@@ -1,5 +1,4 @@
 use crate::support::*;
-use worldline_orbit::BodyId;
 use worldline_pilot::Hold;
 use worldline_planet::Place;
 use worldline_sim::scenario::Origin;
@@ -49,12 +48,14 @@ fn the_same_guidance_flies_rockets_of_every_kind() {
 }
 
 #[test]
-fn it_leaves_the_moon_too() {
-    let mut scenario = scenario(&REAL, &on_pad("A", "probe", "kourou", &ascend(100.0, 30.0)));
-    let place = Place { latitude: 0.674_f64.to_radians(), longitude: 23.473_f64.to_radians(), altitude: 0.0 };
-    let altitude = REAL.system.body(BodyId::MOON).terrain.at(place.up()).height;
-    scenario.craft[0].origin = Origin::Pad(BodyId::MOON, Place { altitude, ..place });
-    assert_in_orbit(&mut Simulation::new(REAL.clone(), &scenario), 100.0, 30.0, 1.0);
+fn it_leaves_moons_too() {
+    for (moon, altitude_km) in [("moon", 100.0), ("enceladus", 30.0)] {
+        let mut scenario = scenario(&REAL, &on_pad("A", "probe", "kourou", &ascend(altitude_km, 70.0)));
+        let (moon, place) = (REAL.system.find(moon).unwrap(), Place { latitude: 0.1, longitude: 0.4, altitude: 0.0 });
+        scenario.craft[0].origin =
+            Origin::Pad(moon.id, Place { altitude: moon.terrain.at(place.up()).height, ..place });
+        assert_in_orbit(&mut Simulation::new(REAL.clone(), &scenario), altitude_km, 70.0, 1.0);
+    }
 }
 
 #[test]

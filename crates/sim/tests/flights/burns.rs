@@ -118,3 +118,37 @@ fn a_refused_order_changes_nothing() {
     );
     assert!(simulation.hash() == before && simulation.orders().is_empty());
 }
+
+#[test]
+fn a_craft_that_tumbles_under_thrust_gives_up_its_burn() {
+    let mut simulation = burning("lopsided", r#"{ do = "burn", prograde = "300 m/s" }"#);
+    assert!(simulation.run_to(200.0).failure().unwrap().contains("cannot hold its attitude"));
+    assert!(simulation.delta_vs()[0] < 20.0);
+}
+
+#[test]
+fn a_long_capture_burn_is_trimmed_until_the_orbit_is_round() {
+    let mut simulation = begin(
+        &SPHERES,
+        &moving(
+            "A",
+            "probe",
+            "moon",
+            crate::warp::towards_the_moon(2000.0),
+            r#"{ at = "periapsis", do = "circularise" }"#,
+        ),
+    );
+    simulation.run_to(86_400.0);
+    let conic = simulation.snapshot(simulation.named("A")).situation.conic();
+    assert!(conic.apoapsis().unwrap() - conic.periapsis() < 2e3 && simulation.delta_vs().len() > 1);
+}
+
+#[test]
+fn a_burn_that_the_player_interrupts_delivers_the_rest_when_handed_back() {
+    let mut simulation = burning("probe", r#"{ do = "burn", prograde = "100 m/s" }"#);
+    simulation.run_to(10.0).tell("A", Order::Throttle(0.0));
+    simulation.tell("A", Order::Stick([0.0, 1.0, 0.0]));
+    simulation.run_to(20.0).tell("A", Order::HandBack);
+    // The tick on which the player took over is not counted.
+    assert_near(simulation.run_to(200.0).rigid("A").state.velocity.0.x, 1100.0, 0.1);
+}

@@ -170,3 +170,11 @@ fn the_closest_approach_of_two_craft_is_forecast() {
     assert_near(approach.distance, 700.0, 1e-3);
     assert_near(approach.speed, 10.0, 1e-6);
 }
+
+#[test]
+fn craft_that_start_inside_each_other_coast_on_undisturbed() {
+    let twins = ["A", "B"].map(|name| moving(name, "probe", "earth", circular(7000.0), ""));
+    let mut simulation = begin(&SPHERES, &twins.concat());
+    assert!(simulation.run_to(86_400.0).fleet().all(|craft| craft.status() == Status::Coasting));
+    assert_eq!(simulation.rigid("A"), simulation.rigid("B"));
+}
