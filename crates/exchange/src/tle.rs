@@ -52,10 +52,12 @@ pub fn read(file: &str, text: &str, system: &System) -> Result<Vec<Trajectory>, 
         let second = lines.next().filter(|(_, second)| first.starts_with('1') && second.starts_with("2 "));
         let (second_number, second) =
             second.ok_or_else(|| Problem::on_line(file, number, "an element set needs a line 1 and then a line 2"))?;
-        // The parser takes ASCII on trust.
-        if !first.is_ascii() || !second.is_ascii() {
-            let at = if first.is_ascii() { second_number } else { number };
-            return Err(Problem::on_line(file, at, "a TLE has only plain letters, digits and spaces"));
+        // The parser takes ASCII, and a digit for the checksum, on trust.
+        for (at, line) in [(number, first), (second_number, second)] {
+            if !line.is_ascii() || !line.ends_with(|last: char| last.is_ascii_digit()) {
+                let cause = "a TLE line has only plain letters, digits and spaces, and ends in its checksum";
+                return Err(Problem::on_line(file, at, cause));
+            }
         }
         let elements = Elements::from_tle(None, first.as_bytes(), second.as_bytes()).map_err(|error| {
             let cause = error.to_string();

@@ -187,6 +187,19 @@ fn an_oem_is_never_interpolated_across_a_burn_or_a_gap() {
 }
 
 #[test]
+fn a_point_fixed_in_the_itrf_turns_with_the_earth_as_the_iers_observed() {
+    for row in worldline_testing::table("orientation_earth_itrs") {
+        let (instant, radius) = (Instant::from_tdb_seconds(row.number("tdb_s")), 6_378_137.0);
+        let fixed = State { position: Vector::X * radius, velocity: Vector::ZERO };
+        let text = oem("Station", &[&[(instant, fixed)]]).replace("ICRF", "ITRF2020");
+        let found = parse(&text).unwrap().segments[0].records()[0].state;
+        let [x, y] = [["m11", "m12", "m13"], ["m21", "m22", "m23"]].map(|axis| Vector::from(row.numbers(axis)));
+        assert!((found.position - x * radius).norm() < 450.0);
+        assert!((found.velocity - y * 465.101).norm() < 0.04);
+    }
+}
+
+#[test]
 fn records_too_far_apart_are_not_interpolated() {
     let sparse: States = coast([7000.0, 0.0, 0.0, 0.0, 7.5, 1.0], 0, 30_000).into_iter().step_by(50).collect();
     let trajectory = parse(&oem("Scout", &[&sparse])).unwrap();

@@ -34,16 +34,17 @@ impl Rest {
         Self { center: body.id, origin, attitude: fixed_from_inertial * rigid.attitude, clamped: false }
     }
 
-    /// Moved up or down so that it stands on the ground or water that is there now.
+    /// Moved up or down so that it stands on the ground that is there now. In water it is only ever lifted.
     pub fn regrounded(&self, body: &Body, vehicle: &Vehicle) -> Self {
-        let corners = vehicle.structure().corners().iter().flatten().copied();
-        let clearance = |corner| {
+        let clearance = |&corner| {
             let (altitude, up) = body.shape.altitude_and_up(self.origin + self.attitude * corner);
-            altitude - body.terrain.at(up).surface()
+            altitude - body.terrain.at(up).height
         };
-        let lift =
-            if self.clamped { Self::MOUNT_HEIGHT } else { 0.0 } - corners.map(clearance).fold(f64::INFINITY, f64::min);
-        Self { origin: self.origin + body.shape.altitude_and_up(self.origin).1 * lift, ..*self }
+        let least = vehicle.structure().corners().iter().flatten().map(clearance).fold(f64::INFINITY, f64::min);
+        let (lift, up) =
+            (if self.clamped { Self::MOUNT_HEIGHT } else { 0.0 } - least, body.shape.altitude_and_up(self.origin).1);
+        let lift = if body.terrain.at(up).water.is_some() { lift.max(0.0) } else { lift };
+        Self { origin: self.origin + up * lift, ..*self }
     }
 
     /// Of the centre of mass.

@@ -54,7 +54,6 @@ impl Eye {
     }
 
     /// The same, narrowed for a `Transform` after the subtraction.
-    #[allow(dead_code, reason = "for the plugins that draw craft")]
     pub fn translation(&self, system: &System, now: Instant, center: BodyId, position: Vector) -> Vec3 {
         wide(self.offset(system, now, center, position)).as_vec3()
     }
