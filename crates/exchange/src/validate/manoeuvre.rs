@@ -21,7 +21,9 @@ const TAIL: f64 = 0.01;
 /// The coasts on either side of an impulse meet. A burn that turns as it goes leaves a gap of up to
 /// this share of their greatest distance apart.
 const GAP: f64 = 0.1;
+/// The same share for a burn that no later record can confirm.
 const CLEAN_GAP: f64 = 0.003;
+/// How finely the time between two records is searched for that meeting.
 const PIECES: u32 = 32;
 
 #[derive(Clone, Copy)]

@@ -5,6 +5,7 @@
 
 mod collide;
 mod command;
+mod landing;
 mod link;
 mod motion;
 mod regime;
