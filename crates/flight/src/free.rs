@@ -36,7 +36,7 @@ pub fn fly(
     let (start, mut burnt, mut left) = (rigid.state.position, Burnt::default(), seconds);
     let pressure = body.air(local.altitude).pressure;
     let reach = vehicle.reach() + local.surface_velocity(rigid.state).norm() * seconds;
-    let below = || body.terrain.at(local.inertial_from_fixed.inverse() * local.up);
+    let below = || local.ground(body);
     let water = (local.altitude - reach < body.terrain.highest()).then(below).and_then(|ground| ground.water);
     let water = water.filter(|level| local.altitude - reach < *level);
     let mut throttle = controls.throttle;

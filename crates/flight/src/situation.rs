@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use worldline_craft::Vehicle;
 use worldline_craft::aero::{Flow, Load};
 use worldline_orbit::{Fixed, Inertial, Instant, Orientation, Rotation, State, Vector};
-use worldline_planet::{Air, Body};
+use worldline_planet::{Air, Body, Ground, Place};
 
 /// The body's turn and surface below one point. It is worked out once a tick.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,11 @@ impl Local {
 
     pub fn orientation(&self) -> Orientation {
         Orientation { inertial_from_fixed: self.inertial_from_fixed, angular_velocity: self.body_spin }
+    }
+
+    /// The ground below this point.
+    pub fn ground(&self, body: &Body) -> Ground {
+        body.terrain.at(self.inertial_from_fixed.inverse() * self.up)
     }
 
     /// Velocity over the ground and through the still air.
@@ -99,7 +104,17 @@ impl<'a> Situation<'a> {
     }
 
     /// The ground below the centre of mass.
-    pub fn ground(&self) -> worldline_planet::Ground {
-        self.body.terrain.at(self.local.inertial_from_fixed.inverse() * self.local.up)
+    pub fn ground(&self) -> Ground {
+        self.local.ground(self.body)
+    }
+
+    /// Of the centre of mass.
+    pub fn place(&self) -> Place {
+        self.body.shape.place(self.local.inertial_from_fixed.inverse() * self.rigid.state.position)
+    }
+
+    /// The pull on `mass` here, of the body as a point.
+    pub fn weight(&self, mass: f64) -> f64 {
+        mass * self.body.mu / self.rigid.state.position.norm_squared()
     }
 }

@@ -163,7 +163,7 @@ fn above_ground(body: &Body, position: Vector, now: Instant, clearance: f64) -> 
     if local.altitude > body.terrain.highest() + clearance {
         return position;
     }
-    let ground = body.terrain.at(local.inertial_from_fixed.inverse() * local.up).surface();
+    let ground = local.ground(body).surface();
     position + local.up * (ground + clearance - local.altitude).max(0.0)
 }
 

@@ -23,7 +23,6 @@ mod screenshot;
 mod session;
 mod window;
 
-use anyhow::ensure;
 use bevy::prelude::*;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use frame::{Cosmos, Now};
@@ -86,11 +85,7 @@ fn run(arguments: Arguments, free_camera: bool) -> anyhow::Result<ExitCode> {
         (None, Some(date)) => date,
         (None, None) => DEFAULT_DATE.parse().map_err(anyhow::Error::msg)?,
     };
-    let (first, last) = cosmos.system.span();
-    ensure!(
-        (first..=last).contains(&now),
-        "{now} lies outside the ephemeris, which runs from {first} to {last}; --ephemeris FILE.bsp extends it"
-    );
+    cosmos.system.check_covers(now, now).map_err(anyhow::Error::msg)?;
     let _display = match display::check() {
         Ok(display) => display,
         Err(advice) => {

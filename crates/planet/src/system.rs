@@ -4,6 +4,7 @@ use crate::{Body, Site, file, terrain};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use worldline_input::{Files, Problem, Problems, unknown};
+use worldline_orbit::calendar::Scale;
 use worldline_orbit::spk::Kernel;
 use worldline_orbit::{BodyId, Duration, Ephemeris, EphemerisError, Instant, State, Vector};
 use xxhash_rust::xxh3::Xxh3;
@@ -110,6 +111,17 @@ impl System {
     /// The first and last instants at which every body's place is known.
     pub fn span(&self) -> (Instant, Instant) {
         self.span
+    }
+
+    /// Refuses an instant outside [`Self::span`], calling it `name`.
+    pub fn check_covers(&self, instant: Instant, name: impl std::fmt::Display) -> Result<(), String> {
+        if (self.span.0..=self.span.1).contains(&instant) {
+            return Ok(());
+        }
+        let [first, last] = [self.span.0, self.span.1].map(|end| end.iso(Scale::Tdb, 0)[..16].replace('T', " "));
+        Err(format!(
+            "{name} lies outside the ephemeris, which runs from {first} to {last} TDB; --ephemeris FILE.bsp extends it"
+        ))
     }
 
     /// The state of one of these bodies about another. Outside [`Self::span`] it stays at the end's value.

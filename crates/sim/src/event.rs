@@ -74,10 +74,7 @@ impl Event {
             craft,
             what,
             center: situation.body.id,
-            place: situation
-                .body
-                .shape
-                .place(situation.local.inertial_from_fixed.inverse() * situation.rigid.state.position),
+            place: situation.place(),
             surface_speed: situation.surface_velocity().norm(),
         }
     }

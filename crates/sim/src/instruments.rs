@@ -51,7 +51,7 @@ impl Simulation {
     pub fn felt_acceleration(&self, craft: &Craft) -> f64 {
         let crate::Snapshot { situation, mass } = self.snapshot(craft);
         match craft.status() {
-            Status::Resting => situation.body.mu / situation.rigid.state.position.norm_squared(),
+            Status::Resting => situation.weight(1.0),
             Status::Coasting | Status::Destroyed => 0.0,
             Status::Flying => {
                 let (vehicle, controls) = (&craft.vehicle, craft.controls);

@@ -121,8 +121,7 @@ impl Simulation {
 
     pub fn craft_report(&self, craft: &Craft) -> CraftReport {
         let crate::Snapshot { situation, mass } = self.snapshot(craft);
-        let (state, place) =
-            (situation.rigid.state, situation.body.place(situation.rigid.state.position, situation.now));
+        let (state, place) = (situation.rigid.state, situation.place());
         CraftReport {
             name: craft.name.clone(),
             status: craft.status(),

@@ -193,11 +193,6 @@ impl Simulation {
         self.system().bodies().iter().find_map(|body| body.terrain.fault())
     }
 
-    /// Whether any craft is being stepped tick by tick, which is what limits warp.
-    pub fn is_ticking(&self) -> bool {
-        self.fleet().any(Craft::is_ticking)
-    }
-
     /// The next tick at which a craft that is not ticking may change its regime or its centre by itself.
     pub fn next_change(&self, craft: &Craft) -> Option<Instant> {
         let due = craft.due().filter(|_| !craft.is_ticking())?;

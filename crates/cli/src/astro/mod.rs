@@ -13,6 +13,9 @@ mod propagate;
 mod validate;
 mod verdict;
 
+pub use batch::progress_bar;
+pub use options::positive_time;
+
 use crate::{Outcome, Setup};
 
 #[derive(clap::Subcommand)]

@@ -27,7 +27,7 @@ pub fn flight_log(simulation: &Simulation) -> String {
 fn standing(simulation: &Simulation, craft: &Craft) -> String {
     let CraftReport { status, mass_kg, altitude_km, elements, .. } = simulation.craft_report(craft);
     let situation = simulation.snapshot(craft).situation;
-    let (body, place) = (&situation.body.title, situation.body.place(situation.rigid.state.position, situation.now));
+    let (body, place) = (&situation.body.title, situation.place());
     let now = match status {
         Status::Destroyed => return format!("destroyed at {place}"),
         Status::Resting => format!("resting on {body} at {place}"),

@@ -3,13 +3,13 @@
 mod log;
 mod telemetry;
 
+use crate::astro::{positive_time, progress_bar};
 use crate::{Outcome, Setup};
 use anyhow::{Context, anyhow, bail};
 use std::io::Write;
 use std::path::PathBuf;
 use telemetry::Telemetry;
-use worldline_input::quantity::Time;
-use worldline_orbit::{Duration, Instant};
+use worldline_orbit::Instant;
 use worldline_sim::scenario::parse_instant;
 use worldline_sim::{Loaded, Simulation, Stop};
 
@@ -36,16 +36,11 @@ pub struct Command {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Advance in slices of this length (0.25s), as frames do; the result never changes
-    #[arg(long, value_name = "TIME", value_parser = slice)]
-    step: Option<Duration>,
+    #[arg(long, value_name = "TIME", value_parser = positive_time)]
+    step: Option<f64>,
     /// How many threads to use; the result never changes [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-}
-
-fn slice(text: &str) -> Result<Duration, String> {
-    let length = Duration::from_seconds(text.parse::<Time>()?.0);
-    if length > Duration::ZERO { Ok(length) } else { Err("a step must be longer than zero".into()) }
 }
 
 impl Command {
@@ -102,7 +97,7 @@ impl Command {
 
     fn fly(&self, simulation: &mut Simulation, end: Instant, telemetry: &mut Option<Telemetry>) -> Stop {
         let (from, began) = (simulation.now(), std::time::Instant::now());
-        let progress = indicatif::ProgressBar::new(1000).with_finish(indicatif::ProgressFinish::AndClear);
+        let progress = progress_bar(1000);
         let show = |simulation: &Simulation, _: &[_]| {
             if began.elapsed().as_secs() >= 1 {
                 progress.set_position((1000.0 * simulation.now().seconds_since(from) / end.seconds_since(from)) as u64);
@@ -115,7 +110,8 @@ impl Command {
             if now >= end {
                 return Stop::Arrived;
             }
-            let target = [self.step.map(|step| now + step), sample].into_iter().flatten().fold(end, Instant::min);
+            let target =
+                [self.step.map(|step| now.plus_seconds(step)), sample].into_iter().flatten().fold(end, Instant::min);
             if simulation.advance_while(target, show) == Stop::EndOfEphemeris {
                 return Stop::EndOfEphemeris;
             }

@@ -56,7 +56,7 @@ impl Sample {
     fn of(simulation: &Simulation, craft: &Craft) -> Self {
         let Snapshot { situation, mass } = simulation.snapshot(craft);
         let (state, elements) = (situation.rigid.state, Elements::of(&situation));
-        let place = situation.body.place(state.position, situation.now);
+        let place = situation.place();
         let figures = [
             place.latitude.to_degrees(),
             place.longitude.to_degrees(),

@@ -38,7 +38,7 @@ pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, asked: &m
         }
         ui.separator();
         let mass = vehicle.mass().mass;
-        let weight = mass * situation.body.mu / situation.rigid.state.position.norm_squared();
+        let weight = situation.weight(mass);
         let thrust = vehicle.thrust(craft.controls.throttle, situation.air.pressure);
         theme::reading(ui, "Mass", format!("{} t", words::number(mass / 1e3, 1)), INK);
         theme::reading(ui, "Thrust to weight", words::number(thrust / weight, 2), INK);

@@ -95,8 +95,7 @@ impl Ascent {
         }
         let phases = sense.vehicle.phases(1.0);
         let first = phases.first().ok_or("no engine has any propellant")?;
-        let (thrust, weight) =
-            (first.thrust(situation.air.pressure), sense.vehicle.mass().mass * body.mu / state.position.norm_squared());
+        let (thrust, weight) = (first.thrust(situation.air.pressure), situation.weight(sense.vehicle.mass().mass));
         if sense.grounded && thrust <= weight {
             return Err(format!("its engines give {:.0} kN here, and it weighs {:.0} kN", thrust / 1e3, weight / 1e3));
         }

@@ -13,7 +13,6 @@ use worldline_craft::Design;
 use worldline_flight::{Gravity, Rigid};
 use worldline_input::quantity::Time;
 use worldline_input::{Document, Problem, Problems, Spanned};
-use worldline_orbit::calendar::Scale;
 use worldline_orbit::{BodyId, Duration, Instant};
 use worldline_pilot::Step;
 use worldline_planet::{Departure, Place, System};
@@ -88,15 +87,8 @@ struct Context<'a> {
 
 /// Reads a date, and refuses one at which the planets' places are not known.
 fn date_in_span(text: &str, system: &System) -> Result<Instant, String> {
-    let (date, (first, last)) = (text.parse()?, system.span());
-    if (first..=last).contains(&date) {
-        return Ok(date);
-    }
-    let [first, last] = [first, last].map(|instant| instant.iso(Scale::Tdb, 0)[..16].replace('T', " "));
-    Err(format!(
-        "{} lies outside the ephemeris, which runs from {first} to {last} TDB; --ephemeris FILE.bsp extends it",
-        text.trim()
-    ))
+    let date = text.parse()?;
+    system.check_covers(date, text.trim()).map(|()| date)
 }
 
 /// Reads an instant given as a time from `start` (`90 min`, `T+90 min`) or as a date.

@@ -54,7 +54,7 @@ impl Group<'_> {
 /// Whether the engines push up harder than gravity pulls down.
 pub(super) fn lifts(craft: &Craft, situation: &Situation) -> bool {
     let thrust = craft.vehicle.thrust(craft.controls.throttle, situation.air.pressure);
-    let weight = craft.vehicle.mass().mass * situation.body.mu / situation.rigid.state.position.norm_squared();
+    let weight = situation.weight(craft.vehicle.mass().mass);
     thrust * situation.rigid.nose().dot(situation.local.up) > weight
 }
 
