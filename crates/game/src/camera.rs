@@ -1,9 +1,11 @@
 //! The eye circles its subject: the craft in flight, and a body or the craft on the map.
 
+use crate::bindings::Lever;
 use crate::eye::Eye;
 use crate::frame::Phase;
 use crate::intent::{Input, Intent};
-use crate::screen::{Screen, View};
+use crate::keys::Levers;
+use crate::screen::{Screen, View, showing};
 use crate::screenshot::Still;
 use crate::session::{Opened, Session};
 use bevy::input::mouse::{AccumulatedMouseScroll, MouseScrollUnit};
@@ -28,10 +30,10 @@ const FRAMING: f64 = 4.1;
 #[derive(Debug, Clone, Copy)]
 pub struct Look {
     /// Clockwise from north, and up from the horizontal.
-    heading: f64,
-    pitch: f64,
+    pub heading: f64,
+    pub pitch: f64,
     /// In multiples of the distance that frames the subject.
-    zoom: f64,
+    pub zoom: f64,
 }
 
 #[derive(Resource, Default)]
@@ -50,7 +52,8 @@ pub struct Rig {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (obey, steer).chain().in_set(Input::Obey)).add_systems(Update, aim.in_set(Phase::Aim));
+    app.add_systems(Update, (obey, steer).chain().in_set(Input::Obey))
+        .add_systems(Update, aim.in_set(Phase::Aim).run_if(not(showing(View::Shop))));
 }
 
 impl Look {
@@ -69,7 +72,7 @@ impl Look {
         Self { heading, pitch: std::f64::consts::FRAC_PI_2 - forward.angle_to(up), zoom: 1.0 }
     }
 
-    fn forward(self, (north, up): (Vector, Vector)) -> Vector {
+    pub fn forward(self, (north, up): (Vector, Vector)) -> Vector {
         let pitch = self.pitch.clamp(-STEEPEST, STEEPEST);
         (north * self.heading.cos() + north.cross(up) * self.heading.sin()) * pitch.cos() + up * pitch.sin()
     }
@@ -182,7 +185,7 @@ fn obey(
         match *intent {
             Intent::Focus(focus) => (rig.focus, rig.map_framing, rig.map) = (focus, None, None),
             // Each time the map opens, it frames the orbit as that now is.
-            Intent::ToggleMap => (rig.map_framing, rig.map) = (None, None),
+            Intent::ToggleView(View::Map) | Intent::Show(View::Map) => (rig.map_framing, rig.map) = (None, None),
             Intent::NextFocus if screen.view == View::Map => {
                 // The craft's own planet and its moons, then the Sun and the other planets.
                 let near = session.simulation.system().body(session.craft().map_or(BodyId::SUN, Craft::center));
@@ -203,34 +206,49 @@ fn obey(
     }
 }
 
+/// The mouse and the keys that turn a camera.
 #[derive(bevy::ecs::system::SystemParam)]
-struct Hands<'w, 's> {
+pub struct Hands<'w, 's> {
     moves: MessageReader<'w, 's, CursorMoved>,
     buttons: Res<'w, ButtonInput<MouseButton>>,
-    keys: Res<'w, ButtonInput<KeyCode>>,
+    levers: Res<'w, Levers>,
     wheel: Res<'w, AccumulatedMouseScroll>,
     interface: Res<'w, EguiWantsInput>,
+    time: Res<'w, Time>,
+    /// Whether the button that is down was pressed on the view, rather than on a panel.
+    gripped: bevy::prelude::Local<'s, bool>,
 }
 
-fn steer(mut hands: Hands, time: Res<Time>, screen: Res<Screen>, mut rig: ResMut<Rig>) {
-    let moved: Vec2 = hands.moves.read().filter_map(|event| event.delta).sum();
-    let (look, zoom_step) = match screen.view {
-        View::Flight => (&mut rig.flight, 1.15f64),
-        View::Map => (&mut rig.map, 1.35),
-    };
-    let Some(look) = look else { return };
-    let down = |key| screen.date_box.is_none() && (hands.keys.pressed(key) || hands.keys.just_pressed(key));
-    let axis = |more, less| f64::from(i8::from(down(more)) - i8::from(down(less))) * time.delta_secs_f64();
-    let free = !hands.interface.wants_pointer_input();
-    let any = [MouseButton::Left, MouseButton::Right, MouseButton::Middle];
-    let dragging = free && (hands.buttons.any_pressed(any) || hands.buttons.any_just_released(any));
-    let drag = if dragging { moved.as_dvec2() * DRAG_RATE } else { default() };
-    let lines = f64::from(hands.wheel.delta.y) / if hands.wheel.unit == MouseScrollUnit::Pixel { 40.0 } else { 1.0 };
+impl Hands<'_, '_> {
+    /// Call once a frame. A drag with any of `buttons` turns it, and a notch of the wheel zooms by `zoom_step`.
+    pub fn steer(&mut self, look: &mut Look, buttons: &[MouseButton], zoom_step: f64) {
+        let moved: Vec2 = self.moves.read().filter_map(|event| event.delta).sum();
+        let (buttons, over_panel) = (|| buttons.iter().copied(), self.interface.is_pointer_over_area());
+        if self.buttons.any_just_pressed(buttons()) {
+            *self.gripped = !over_panel;
+        }
+        let down = self.buttons.any_pressed(buttons()) || self.buttons.any_just_released(buttons());
+        let dragging = down && *self.gripped && !self.interface.is_using_pointer();
+        let drag = if dragging { moved.as_dvec2() * DRAG_RATE } else { default() };
+        let notch = if self.wheel.unit == MouseScrollUnit::Pixel { 40.0 } else { 1.0 };
+        let notches = if over_panel { 0.0 } else { f64::from(self.wheel.delta.y) / notch };
+        let pushed = |lever| self.levers.get(lever) * self.time.delta_secs_f64();
 
-    look.heading += drag.x + KEY_RATE * axis(KeyCode::ArrowLeft, KeyCode::ArrowRight);
-    look.pitch =
-        (look.pitch - drag.y + KEY_RATE * axis(KeyCode::ArrowDown, KeyCode::ArrowUp)).clamp(-STEEPEST, STEEPEST);
-    look.zoom *= zoom_step.powf(10.0 * axis(KeyCode::Minus, KeyCode::Equal) - lines);
+        look.heading += drag.x + KEY_RATE * pushed(Lever::Turn);
+        look.pitch = (look.pitch - drag.y + KEY_RATE * pushed(Lever::Tilt)).clamp(-STEEPEST, STEEPEST);
+        look.zoom *= zoom_step.powf(10.0 * pushed(Lever::Zoom) - notches);
+    }
+}
+
+fn steer(mut hands: Hands, screen: Res<Screen>, mut rig: ResMut<Rig>) {
+    let (look, zoom_step) = match screen.view {
+        View::Flight => (&mut rig.flight, 1.15),
+        View::Map | View::Timeline => (&mut rig.map, 1.35),
+        View::Shop => return,
+    };
+    if let Some(look) = look {
+        hands.steer(look, &[MouseButton::Left, MouseButton::Right, MouseButton::Middle], zoom_step);
+    }
 }
 
 fn aim(

@@ -192,7 +192,7 @@ fn run(
 ) {
     *started |= clock.paused || loading.is_done() || time.elapsed() > LOADING_PATIENCE;
     let seconds = frame_seconds(&time);
-    if !*started || clock.paused || screen.card.is_some() || seconds == 0.0 {
+    if !*started || clock.paused || screen.stops_the_clock() || seconds == 0.0 {
         return;
     }
     let budget = Duration::from_secs_f64((0.4 * seconds).clamp(0.008, 0.15));

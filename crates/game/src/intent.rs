@@ -1,6 +1,7 @@
 //! What the player asks for. A key and a button say the same thing, and each feature obeys what is its own.
 
 use crate::frame::Phase;
+use crate::screen::View;
 use crate::session::Opening;
 use bevy::prelude::*;
 use worldline_orbit::{BodyId, Instant};
@@ -36,7 +37,9 @@ pub enum Intent {
     SwitchCraft(isize),
     Quit,
 
-    ToggleMap,
+    Show(View),
+    /// Goes to the view, or from it back to the flight.
+    ToggleView(View),
     /// `None` goes back to the craft.
     Focus(Option<BodyId>),
     NextFocus,

@@ -1,61 +1,43 @@
-//! The keyboard, laid out as Kerbal Space Program's is.
+//! Turns the keys that are pressed into intents, by the player's [`Bindings`].
 
+use crate::bindings::{Bindings, Does, Lever, When};
 use crate::clock::frame_seconds;
 use crate::intent::{Input, Intent};
-use crate::screen::Screen;
+use crate::screen::{Screen, View};
 use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
-use worldline_flight::Aim;
-use worldline_pilot::Hold;
 
 /// A press that is over within one frame counts for this long, however slow the frame.
 const TAP_SECONDS: f64 = 0.1;
 /// How much of the throttle's travel a second of Shift or Ctrl covers.
 const THROTTLE_RATE: f64 = 0.5;
 
-/// In the order of the keys 1 to 7.
-pub const HOLDS: [(Hold, &str); 7] = [
-    (Hold::Attitude, "Hold this attitude"),
-    (Hold::Aim(Aim::Prograde), "Prograde"),
-    (Hold::Aim(Aim::Retrograde), "Retrograde"),
-    (Hold::Aim(Aim::Normal), "Normal"),
-    (Hold::Aim(Aim::Antinormal), "Antinormal"),
-    (Hold::Aim(Aim::RadialOut), "Radial out"),
-    (Hold::Aim(Aim::RadialIn), "Radial in"),
-];
+/// How each [`Lever`] has been pushed over this frame.
+#[derive(Resource, Debug, Default)]
+pub struct Levers(Vec<(Lever, f64)>);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, read.in_set(Input::Read));
+    app.init_resource::<Levers>().init_resource::<Bindings>();
+    app.add_systems(Update, (read, work_levers).chain().in_set(Input::Read));
 }
 
-fn meaning(key: KeyCode) -> Option<Intent> {
-    use KeyCode::*;
-    let digit = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7].iter().position(|digit| *digit == key);
-    Some(match key {
-        Space => Intent::Stage,
-        KeyZ => Intent::Throttle(1.0),
-        KeyX => Intent::Throttle(0.0),
-        KeyT => Intent::ToggleHold,
-        KeyO => Intent::ToggleReference,
-        Enter | NumpadEnter => Intent::TogglePlan,
-        KeyP | Pause => Intent::TogglePause,
-        Comma => Intent::ChangeWarp(-1),
-        Period => Intent::ChangeWarp(1),
-        Slash => Intent::Warp(0),
-        KeyN => Intent::WarpToEvent,
-        KeyJ => Intent::ToggleDateBox,
-        KeyM => Intent::ToggleMap,
-        Tab => Intent::NextFocus,
-        Backspace => Intent::Focus(None),
-        BracketLeft => Intent::SwitchCraft(-1),
-        BracketRight => Intent::SwitchCraft(1),
-        Escape => Intent::ToggleMenu,
-        F1 | KeyH => Intent::ToggleHelp,
-        F2 => Intent::ToggleInterface,
-        F5 => Intent::QuickSave,
-        F9 => Intent::QuickLoad,
-        _ => Intent::Hold(HOLDS[digit?].0),
-    })
+impl Levers {
+    /// From −1 to 1.
+    pub fn get(&self, lever: Lever) -> f64 {
+        self.0.iter().filter(|(pushed, _)| *pushed == lever).fold(0.0, |sum, (_, by)| sum + by).clamp(-1.0, 1.0)
+    }
+}
+
+fn listens(screen: &Screen, when: When) -> bool {
+    match when {
+        _ if screen.typing => false,
+        When::Always => true,
+        _ if screen.card.is_some() => false,
+        When::AnyView => true,
+        When::Running => screen.view != View::Shop,
+        When::Flying => screen.view.has_cockpit(),
+        When::In(view) => screen.view == view,
+    }
 }
 
 fn read(
@@ -63,74 +45,62 @@ fn read(
     held: Res<ButtonInput<KeyCode>>,
     time: Res<Time<Real>>,
     screen: Res<Screen>,
+    bindings: Res<Bindings>,
+    mut levers: ResMut<Levers>,
     mut intents: MessageWriter<Intent>,
 ) {
-    use KeyCode::*;
     let presses = events.read().filter(|event| event.state.is_pressed() && !event.repeat);
     let presses: Vec<KeyCode> = presses.map(|event| event.key_code).collect();
+    levers.0.clear();
     // Alt-Tab and its kin are meant for the desktop.
-    let elsewhere = held.any_pressed([AltLeft, SuperLeft, SuperRight]);
-    let listening = screen.date_box.is_none() && !elsewhere;
-    let flying = listening && screen.card.is_none();
-    let allowed = |intent: &Intent| {
-        flying || listening && matches!(intent, Intent::ToggleMenu | Intent::ToggleHelp | Intent::QuickLoad)
-    };
-    intents.write_batch(presses.iter().copied().filter_map(meaning).filter(allowed));
-
-    let frame = frame_seconds(&time).max(1e-4);
-    let seconds_down = |key: KeyCode| match presses.iter().filter(|pressed| **pressed == key).count() {
-        _ if !flying => 0.0,
-        0 => f64::from(u8::from(held.pressed(key))) * frame,
-        taps => taps as f64 * TAP_SECONDS.min(frame),
-    };
-    let lever =
-        seconds_down(ShiftLeft) + seconds_down(ShiftRight) - seconds_down(ControlLeft) - seconds_down(ControlRight);
-    if lever != 0.0 {
-        intents.write(Intent::MoveThrottle(lever * THROTTLE_RATE));
+    if held.any_pressed([KeyCode::AltLeft, KeyCode::SuperLeft, KeyCode::SuperRight]) {
+        return;
     }
-    let axis = |(more, less)| ((seconds_down(more) - seconds_down(less)) / frame).clamp(-1.0, 1.0);
-    intents.write(Intent::Stick([(KeyE, KeyQ), (KeyS, KeyW), (KeyD, KeyA)].map(axis)));
+    let meaning = |key: &KeyCode| bindings.meaning(*key, |when| listens(&screen, when));
+    let tap = (TAP_SECONDS / frame_seconds(&time).max(1e-4)).min(1.0);
+    for does in presses.iter().filter_map(meaning) {
+        match does {
+            Does::Ask(intent) => drop(intents.write(intent.clone())),
+            Does::Push(lever, way) => levers.0.push((*lever, way * tap)),
+        }
+    }
+    for does in held.get_pressed().filter(|key| !presses.contains(key)).filter_map(meaning) {
+        if let Does::Push(lever, way) = does {
+            levers.0.push((*lever, *way));
+        }
+    }
+}
+
+fn work_levers(levers: Res<Levers>, time: Res<Time<Real>>, mut intents: MessageWriter<Intent>) {
+    let throttle = levers.get(Lever::Throttle) * frame_seconds(&time);
+    if throttle != 0.0 {
+        intents.write(Intent::MoveThrottle(throttle * THROTTLE_RATE));
+    }
+    intents.write(Intent::Stick([Lever::Roll, Lever::Pitch, Lever::Yaw].map(|lever| levers.get(lever))));
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use bevy::input::keyboard::Key;
-    use bevy::input::{ButtonState, InputPlugin};
-    use std::time::Duration;
-
-    /// What comes of tapping these keys within one frame of 0.4 s.
-    fn taps(keys: &[KeyCode], screen: Screen) -> Vec<Intent> {
-        let (mut app, mut time) = (App::new(), Time::<Real>::default());
-        time.advance_by(Duration::from_millis(400));
-        app.add_plugins((InputPlugin, crate::intent::plugin, plugin)).insert_resource(screen).insert_resource(time);
-        for (&key_code, state) in
-            keys.iter().flat_map(|key| [(key, ButtonState::Pressed), (key, ButtonState::Released)])
-        {
-            let (logical_key, window) = (Key::Dead(None), Entity::PLACEHOLDER);
-            app.world_mut().write_message(KeyboardInput {
-                key_code,
-                logical_key,
-                state,
-                text: None,
-                repeat: false,
-                window,
-            });
-        }
-        app.update();
-        app.world_mut().resource_mut::<Messages<Intent>>().drain().collect()
-    }
+    use crate::clock::Clock;
+    use crate::harness::Harness;
+    use bevy::prelude::KeyCode::*;
+    use worldline_sim::Order;
 
     #[test]
     fn every_tap_within_a_slow_frame_counts() {
-        let asked = taps(&[KeyCode::Period, KeyCode::Period, KeyCode::KeyW], Screen::default());
-        assert_eq!(asked, [Intent::ChangeWarp(1), Intent::ChangeWarp(1), Intent::Stick([0.0, -0.25, 0.0])]);
+        let mut game = Harness::open(&["orbit", "--at", "20min"]);
+        game.set_frame_seconds(0.4);
+        game.taps(&[Period, Period, KeyW]);
+        assert_eq!(game.get::<Clock>().warp, 2);
+        assert_eq!(game.simulation().orders()[0].order, Order::Stick([0.0, -0.25, 0.0]));
     }
 
     #[test]
     fn typing_does_not_fly_the_rocket() {
-        let typing = Screen { date_box: Some(String::new()), ..default() };
-        let asked = taps(&[KeyCode::Space, KeyCode::KeyW, KeyCode::ShiftLeft, KeyCode::Enter], typing);
-        assert_eq!(asked, [Intent::Stick([0.0; 3])]);
+        let mut game = Harness::open(&["orbit", "--hold"]);
+        game.press(KeyJ);
+        game.write("2 w");
+        game.press(ShiftLeft);
+        assert!(game.sees("Enter warps to 2027-03-15") && game.simulation().orders().is_empty());
     }
 }

@@ -5,11 +5,14 @@
 // Nothing computed here goes back into the simulation, so the platform's own trigonometry will do.
 #![allow(clippy::disallowed_methods)]
 
+mod bindings;
 mod camera;
 mod clock;
 mod display;
 mod eye;
 mod frame;
+#[cfg(test)]
+mod harness;
 mod helm;
 mod intent;
 mod interface;
@@ -99,6 +102,7 @@ fn run(arguments: Arguments, free_camera: bool) -> anyhow::Result<ExitCode> {
     app.add_plugins((frame::plugin, eye, screenshot, scenery));
     if let Some(play) = play {
         play.add_to(&mut app);
+        app.add_plugins(rocket::plugin);
     }
     Ok(match app.run() {
         AppExit::Success => ExitCode::SUCCESS,

@@ -5,7 +5,7 @@ use crate::clock::Clock;
 use crate::frame::Cosmos;
 use crate::screen::{Card, Screen, View};
 use crate::session::{Opening, Session};
-use crate::{camera, clock, helm, intent, interface, keys, map, rocket, screen, session};
+use crate::{camera, clock, helm, intent, interface, keys, map, screen, session};
 use anyhow::{anyhow, ensure};
 use bevy::prelude::*;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub struct Options {
     /// First run to this time from the start (70s), or to this date
     #[arg(long, value_name = "TIME", requires = "scenario", allow_hyphen_values = true)]
     at: Option<String>,
-    /// The view to open with: flight or map
+    /// The view to open with: flight, map, timeline or shop
     #[arg(long, default_value = "flight", value_parser = View::parse)]
     view: View,
     /// Look at the view's subject this way. Angles are in degrees, and a distance of 1 frames it
@@ -46,7 +46,7 @@ pub struct Play {
 impl Options {
     pub fn open(self, cosmos: &Cosmos) -> anyhow::Result<Play> {
         let universe = Arc::new(Universe::new(cosmos.system.clone(), cosmos.content.clone())?);
-        let card = self.scenario.is_none().then_some(Card::Welcome);
+        let card = (self.scenario.is_none() && self.view == View::Flight).then_some(Card::Welcome);
         let mut screen = Screen { view: self.view, card, bare: self.bare, ..default() };
         let opening = self.scenario.map_or(Opening::first_flight(true), |name| Opening { name, hold: self.hold });
         let clock = Clock::new(opening.hold);
@@ -61,7 +61,7 @@ impl Options {
             ensure!(at <= end, "--at: the ephemeris ends at {end}; --ephemeris FILE.bsp extends it");
             simulation.advance(at);
         }
-        if session.craft().is_none() {
+        if session.craft().is_none() && screen.view == View::Flight {
             screen.view = View::Map;
         }
         let rig = Rig::new(screen.view, self.look, session.active);
@@ -70,11 +70,12 @@ impl Options {
 }
 
 impl Play {
+    /// All that works without graphics, and so in tests. What needs the renderer is added by `main`.
     pub fn add_to(self, app: &mut App) {
         let Self { session, screen, clock, rig, font } = self;
         app.insert_resource(session).insert_resource(screen).insert_resource(clock);
         app.insert_resource(rig).insert_resource(font);
         app.add_plugins((intent::plugin, screen::plugin, session::plugin, clock::plugin, helm::plugin, keys::plugin));
-        app.add_plugins((camera::plugin, rocket::plugin, interface::plugin, map::plugin));
+        app.add_plugins((camera::plugin, interface::plugin, map::plugin));
     }
 }

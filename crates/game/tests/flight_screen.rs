@@ -120,7 +120,7 @@ fn bad_input_is_refused_before_any_window_is_needed() {
         (&["orbit", "--at", "70"], "--at"),
         (&["orbit", "--at", "-5s"], "before the start"),
         (&["orbit", "--at", "40000d"], "the ephemeris ends"),
-        (&["orbit", "--view", "shop"], "does not exist yet"),
+        (&["orbit", "--view", "spaceport"], "does not exist yet"),
         (&["orbit", "--look", "0,0,NaN"], "--look"),
         (&["orbit", "--ephemeris", "missing.bsp"], "missing.bsp"),
         (&["--date", "2200-01-01"], "outside the ephemeris"),

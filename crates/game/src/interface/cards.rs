@@ -1,7 +1,8 @@
 //! What is laid over the view for a while: the menu, the keys, the launch prompt, a loss, a notice.
 
 use super::theme::{self, AMBER, BODY, DIM, INK, RED, SKY, caption, text};
-use super::words;
+use super::widgets::{Button, card};
+use super::{tabs, words};
 use crate::intent::Intent;
 use crate::screen::Card;
 use crate::session::{Opening, REWIND_SECONDS, quick_save};
@@ -42,15 +43,8 @@ const TO_ORBIT: [&str; 6] = [
     "At 7,400 m/s ease the throttle with Ctrl. Press X when the periapsis passes 140 km.",
 ];
 
-fn card(context: &Context, name: &str, anchor: Align2, inset: Vec2, width: f32, contents: impl FnOnce(&mut Ui)) {
-    theme::area(name, anchor, inset).order(Order::Foreground).show(context, |ui| {
-        ui.spacing_mut().item_spacing.y = 6.0;
-        theme::glass(ui, width, 20, contents)
-    });
-}
-
 fn choice(ui: &mut Ui, label: &str, key: &str, lit: Option<Color32>) -> bool {
-    theme::button(ui, vec2(ui.available_width(), 34.0), label, key, lit)
+    Button::new(label).key(key).lit(lit).large().show(ui)
 }
 
 pub fn menu(context: &Context, universe: &Universe, kind: Card, asked: &mut Vec<Intent>) {
@@ -150,6 +144,6 @@ pub fn loss(context: &Context, simulation: &Simulation, craft: &Craft, asked: &m
 
 pub fn notice(context: &Context, words: &str) {
     let galley = context.fonts_mut(|fonts| fonts.layout(words.into(), theme::font(14.0), INK, 520.0));
-    let area = theme::area("notice", Align2::CENTER_TOP, vec2(0.0, theme::MARGIN)).order(Order::Tooltip);
+    let area = theme::area("notice", Align2::CENTER_TOP, vec2(0.0, tabs::BOTTOM)).order(Order::Tooltip);
     area.interactable(false).show(context, |ui| theme::glass(ui, galley.size().x, 10, |ui| drop(ui.label(galley))));
 }

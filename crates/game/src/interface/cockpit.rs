@@ -1,10 +1,11 @@
 //! What a pilot watches: speed, altitude, throttle, the navball and its hold modes, and the loads.
 
 use super::theme::{self, AMBER, DIM, INK, NIGHT, RED, SKY, SMALL, WELL, caption, font, text};
+use super::widgets::{self, Button};
 use super::{icons, navball, words};
+use crate::bindings::HOLDS;
 use crate::helm::Reference;
 use crate::intent::Intent;
-use crate::keys::HOLDS;
 use bevy_egui::egui::{Align2, Color32, Context, Rect, Sense, Ui, vec2};
 use worldline_flight::Situation;
 use worldline_orbit::G0;
@@ -93,13 +94,12 @@ fn loads(ui: &mut Ui, situation: &Situation, g: f64) {
 fn holds(ui: &mut Ui, craft: &Craft, reference: Reference, asked: &mut Vec<Intent>) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let (hold, by_hand) = (craft.hold(), craft.is_controllable() && !craft.follows_plan());
-    if theme::button(ui, vec2(59.0, 26.0), "Hold", "T", (by_hand && hold != Hold::Off).then_some(SKY)) {
-        asked.push(Intent::ToggleHold);
-    }
+    let on = by_hand && hold != Hold::Off;
+    Button::new("Hold").width(59.0).lit(on.then_some(SKY)).ask(ui, Intent::ToggleHold, asked);
     for (key, (mode, name)) in (1..).zip(HOLDS) {
         let colour = if let Hold::Aim(aim) = mode { icons::colour(aim) } else { AMBER };
         let lit = by_hand && reference.adapt(mode) == hold;
-        let response = theme::key_face(ui, vec2(28.0, 26.0), lit.then_some(colour));
+        let response = widgets::face(ui, vec2(28.0, widgets::HEIGHT), lit.then_some(colour));
         let (centre, ink) = (response.rect.center(), if lit { NIGHT } else { colour });
         match mode {
             Hold::Aim(aim) => icons::aim(ui.painter(), aim, centre, 5.0, 1.4, ink),

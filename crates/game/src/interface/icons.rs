@@ -1,4 +1,4 @@
-//! The marks for directions of flight, drawn as lines so that they are sharp at any size.
+//! Icons, and the marks for directions of flight, drawn as lines so that they are sharp at any size.
 
 use super::theme::{GREEN, SKY, VIOLET, line};
 use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Vec2};
@@ -47,4 +47,37 @@ pub fn nose(painter: &Painter, centre: Pos2, size: f32, width: f32, colour: Colo
     let points = [(-1.0, 0.0), (-0.36, 0.0), (0.0, 0.36), (0.36, 0.0), (1.0, 0.0)];
     painter.line(points.map(|(x, y)| centre + Vec2::new(x, y) * size).into(), line(width, colour));
     painter.circle_filled(centre, 0.7 * width, colour);
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Icon {
+    Close,
+    Plus,
+    Minus,
+    Left,
+    Right,
+    Up,
+    Down,
+    Bin,
+}
+
+/// `size` is half its width.
+pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, size: f32, colour: Color32) {
+    let strokes: &[&[(f32, f32)]] = match icon {
+        Icon::Close => &[&[(-0.8, -0.8), (0.8, 0.8)], &[(-0.8, 0.8), (0.8, -0.8)]],
+        Icon::Plus => &[&[(-1.0, 0.0), (1.0, 0.0)], &[(0.0, -1.0), (0.0, 1.0)]],
+        Icon::Minus => &[&[(-1.0, 0.0), (1.0, 0.0)]],
+        Icon::Left => &[&[(0.5, -1.0), (-0.5, 0.0), (0.5, 1.0)]],
+        Icon::Right => &[&[(-0.5, -1.0), (0.5, 0.0), (-0.5, 1.0)]],
+        Icon::Up => &[&[(-1.0, 0.5), (0.0, -0.5), (1.0, 0.5)]],
+        Icon::Down => &[&[(-1.0, -0.5), (0.0, 0.5), (1.0, -0.5)]],
+        Icon::Bin => &[
+            &[(-1.1, -0.7), (1.1, -0.7)],
+            &[(-0.4, -1.15), (0.4, -1.15)],
+            &[(-0.8, -0.7), (-0.6, 1.1), (0.6, 1.1), (0.8, -0.7)],
+        ],
+    };
+    for stroke in strokes {
+        painter.line(stroke.iter().map(|&(x, y)| centre + Vec2::new(x, y) * size).collect(), line(1.5, colour));
+    }
 }

@@ -1,10 +1,10 @@
 //! The craft's orbit, what its plan is doing, and the log of what has happened.
 
-use super::theme::{self, AMBER, BODY, DIM, GREEN, INK, MARGIN, RED, SKY, SMALL, caption, text};
+use super::theme::{self, AMBER, BODY, DIM, GREEN, INK, RED, SKY, SMALL, caption, text};
+use super::widgets::Button;
 use super::words;
 use crate::intent::Intent;
-use crate::screen::View;
-use bevy_egui::egui::{Align2, Color32, Context, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Context, Ui};
 use worldline_flight::Situation;
 use worldline_sim::report::{Elements, mission_time};
 use worldline_sim::{Craft, Event, Simulation, Status, What};
@@ -13,7 +13,7 @@ const WIDTH: f32 = 230.0;
 const LOG_WIDTH: f32 = 276.0;
 const LOG_LINES: usize = 4;
 
-pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, view: View, asked: &mut Vec<Intent>) {
+pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, asked: &mut Vec<Intent>) {
     let situation = simulation.snapshot(craft).situation;
     theme::panel(context, "mission", Align2::RIGHT_TOP, WIDTH, |ui| {
         let (status, colour) = status(craft, &situation);
@@ -27,18 +27,6 @@ pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, view: Vie
             ui.separator();
             plan(ui, simulation, craft, asked);
         }
-        ui.add_space(2.0);
-        ui.horizontal(|ui| {
-            let other_view = if view == View::Map { "Flight" } else { "Map" };
-            let buttons = [
-                (other_view, "M", Intent::ToggleMap),
-                ("Keys", "H", Intent::ToggleHelp),
-                ("Menu", "Esc", Intent::ToggleMenu),
-            ];
-            for (label, key, intent) in buttons {
-                asked.extend(theme::button(ui, vec2((WIDTH - 12.0) / 3.0, 22.0), label, key, None).then_some(intent));
-            }
-        });
     });
 }
 
@@ -105,7 +93,7 @@ fn plan(ui: &mut Ui, simulation: &Simulation, craft: &Craft, asked: &mut Vec<Int
         theme::spread(ui, text(doing, 12.0, SKY), text(wait, 12.0, SKY));
     }
     let label = if flying { "Take the controls" } else { "Let the plan fly" };
-    asked.extend(theme::button(ui, vec2(WIDTH, 24.0), label, "Enter", None).then_some(Intent::TogglePlan));
+    Button::new(label).wide().ask(ui, Intent::TogglePlan, asked);
 }
 
 /// The latest news, under the clock.
@@ -114,13 +102,11 @@ pub fn log(context: &Context, simulation: &Simulation) {
         simulation.events().iter().rev().filter(|event| simulation.is_news(event)).take(LOG_LINES).collect();
     news.reverse();
     news.sort_by_key(|event| event.time);
-    let Some(above) = context.memory(|memory| memory.area_rect("time")).filter(|_| !news.is_empty()) else { return };
-    let area = theme::area("log", Align2::LEFT_TOP, vec2(MARGIN, above.bottom() + 6.0));
-    area.interactable(false).show(context, |ui| {
-        theme::glass(ui, LOG_WIDTH, 10, |ui| {
+    if !news.is_empty() {
+        theme::panel_under(context, "log", "time", Align2::LEFT_TOP, LOG_WIDTH, |ui| {
             news.iter().rev().enumerate().for_each(|(age, event)| entry(ui, simulation, event, age))
-        })
-    });
+        });
+    }
 }
 
 fn entry(ui: &mut Ui, simulation: &Simulation, event: &Event, age: usize) {

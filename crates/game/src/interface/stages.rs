@@ -1,9 +1,10 @@
 //! The stages that are left, with their propellant and delta-v, and what the next one will do.
 
 use super::theme::{self, AMBER, BODY, DIM, GREEN, INK, RED, SMALL, caption, text};
+use super::widgets::Button;
 use super::words;
 use crate::intent::Intent;
-use bevy_egui::egui::{Align2, Context, vec2};
+use bevy_egui::egui::{Align2, Context};
 use worldline_craft::{Part, StageSummary, Vehicle};
 use worldline_sim::{Craft, Simulation};
 
@@ -44,9 +45,7 @@ pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, asked: &m
         theme::reading(ui, "Thrust to weight", words::number(thrust / weight, 2), INK);
         if let Some(next) = vehicle.next_stage().filter(|_| craft.is_controllable()) {
             let due = !craft.follows_plan() && vehicle.stage_is_due(!situation.in_air());
-            if theme::button(ui, vec2(WIDTH, 26.0), &effect(vehicle, next), "Space", due.then_some(GREEN)) {
-                asked.push(Intent::Stage);
-            }
+            Button::new(&effect(vehicle, next)).wide().lit(due.then_some(GREEN)).ask(ui, Intent::Stage, asked);
         }
     });
 }

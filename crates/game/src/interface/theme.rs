@@ -1,4 +1,4 @@
-//! The one look: its colours, its type, and the few widgets that every panel is made of.
+//! The one look: its colours, its type, and the panels and readouts that have no controls.
 
 use bevy_egui::egui::{self, Align, Align2, Color32, Context, FontId, Layout, Rect, RichText, Sense, Stroke, Ui, vec2};
 use std::borrow::Cow;
@@ -17,6 +17,8 @@ pub const VIOLET: Color32 = Color32::from_rgb(214, 150, 255);
 
 /// Between a panel and the edge of the window.
 pub const MARGIN: f32 = 12.0;
+/// Between two panels.
+pub const GAP: f32 = 6.0;
 pub const SMALL: f32 = 11.0;
 pub const BODY: f32 = 13.0;
 
@@ -31,9 +33,21 @@ pub fn apply(context: &Context, font: Cow<'static, [u8]>) {
         style.text_styles.values_mut().for_each(|font| font.size = BODY);
         (style.spacing.item_spacing, style.spacing.interact_size.y) = (vec2(6.0, 4.0), 14.0);
         (style.animation_time, style.interaction.selectable_labels) = (0.0, false);
+        (style.interaction.tooltip_delay, style.spacing.tooltip_width) = (0.3, 280.0);
+        style.spacing.scroll =
+            egui::style::ScrollStyle { bar_width: 5.0, foreground_color: true, ..egui::style::ScrollStyle::solid() };
         let visuals = &mut style.visuals;
         (visuals.window_fill, visuals.extreme_bg_color, visuals.selection.stroke.color) = (NIGHT, WELL, SKY);
         (visuals.override_text_color, visuals.widgets.noninteractive.bg_stroke.color) = (Some(INK), EDGE);
+        (visuals.window_stroke, visuals.selection.bg_fill) = (line(1.0, EDGE), Color32::from_rgb(24, 78, 116));
+        (visuals.popup_shadow, visuals.text_cursor.stroke.color) = (egui::Shadow::NONE, SKY);
+        let widgets = &mut visuals.widgets;
+        for (look, fill, ink) in
+            [(&mut widgets.inactive, WELL, DIM), (&mut widgets.hovered, EDGE, INK), (&mut widgets.active, EDGE, INK)]
+        {
+            (look.bg_fill, look.weak_bg_fill, look.fg_stroke.color) = (fill, fill, ink);
+            (look.corner_radius, look.bg_stroke, look.expansion) = (5.into(), line(1.0, EDGE), 0.0);
+        }
     });
 }
 
@@ -66,6 +80,20 @@ pub fn panel(context: &Context, name: &str, anchor: Align2, width: f32, contents
     area(name, anchor, vec2(MARGIN, MARGIN)).show(context, |ui| glass(ui, width, 10, contents));
 }
 
+/// A panel under the one called `above`, against the same side of the window.
+pub fn panel_under(
+    context: &Context,
+    name: &str,
+    above: &str,
+    side: Align2,
+    width: f32,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let top =
+        context.memory(|memory| memory.area_rect(egui::Id::new(above))).map_or(MARGIN, |above| above.bottom() + GAP);
+    area(name, side, vec2(MARGIN, top)).show(context, |ui| glass(ui, width, 10, contents));
+}
+
 /// One line with something at each end.
 pub fn spread(ui: &mut Ui, left: RichText, right: RichText) {
     ui.horizontal(|ui| {
@@ -76,25 +104,6 @@ pub fn spread(ui: &mut Ui, left: RichText, right: RichText) {
 
 pub fn reading(ui: &mut Ui, name: &str, value: String, colour: Color32) {
     spread(ui, text(name, 12.0, DIM), text(value, BODY, colour));
-}
-
-/// A button's ground. It never takes the keyboard's focus, which would make Space press it.
-pub fn key_face(ui: &mut Ui, size: egui::Vec2, lit: Option<Color32>) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
-    let fill = lit.unwrap_or(if response.hovered() { EDGE } else { WELL });
-    ui.painter().rect_filled(rect, 5, fill);
-    response.on_hover_cursor(egui::CursorIcon::PointingHand)
-}
-
-/// Whether it was clicked. `key` names the key that does the same, if one does.
-pub fn button(ui: &mut Ui, size: egui::Vec2, label: &str, key: &str, lit: Option<Color32>) -> bool {
-    let response = key_face(ui, size, lit);
-    let (ink, hint) = if lit.is_some() { (NIGHT, WELL) } else { (INK, DIM) };
-    let (large, painter) = (size.y > 28.0, ui.painter());
-    let inner = response.rect.shrink(if large { 12.0 } else { 7.0 });
-    painter.text(inner.left_center(), Align2::LEFT_CENTER, label, font(if large { 15.0 } else { 12.0 }), ink);
-    painter.text(inner.right_center(), Align2::RIGHT_CENTER, key, font(if large { BODY } else { 10.0 }), hint);
-    response.clicked()
 }
 
 /// A bar as wide as the panel, filled by `share`.

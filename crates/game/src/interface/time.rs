@@ -1,11 +1,12 @@
 //! The mission clock, the warp, and the box that asks where to warp to.
 
 use super::theme::{self, AMBER, DIM, EDGE, INK, RED, SKY, SMALL, text};
-use super::words;
+use super::widgets::Button;
+use super::{fields, words};
 use crate::clock::{Clock, RATES};
 use crate::intent::Intent;
 use crate::screen::Screen;
-use bevy_egui::egui::{Align2, Context, Key, Sense, Shape, Stroke, TextEdit, Ui, vec2};
+use bevy_egui::egui::{Align2, Context, Key, Sense, Shape, Stroke, Ui, vec2};
 use worldline_input::quantity::Time;
 use worldline_orbit::Instant;
 use worldline_orbit::calendar::Scale;
@@ -31,14 +32,9 @@ pub fn show(context: &Context, simulation: &Simulation, clock: &Clock, screen: &
         theme::spread(ui, text(date(now), SMALL, DIM), text(achieved, SMALL, AMBER));
         ui.horizontal(|ui| rates(ui, clock, asked));
         ui.horizontal(|ui| {
-            let buttons = [
-                (if clock.paused { "Go on" } else { "Pause" }, "P", 70.0, Intent::TogglePause),
-                ("Next event", "N", 97.0, Intent::WarpToEvent),
-                ("Warp to…", "J", 97.0, Intent::ToggleDateBox),
-            ];
-            for (label, key, width, intent) in buttons {
-                asked.extend(theme::button(ui, vec2(width, 22.0), label, key, None).then_some(intent));
-            }
+            Button::new(if clock.paused { "Go on" } else { "Pause" }).width(70.0).ask(ui, Intent::TogglePause, asked);
+            Button::new("Next event").width(97.0).ask(ui, Intent::WarpToEvent, asked);
+            Button::new("Warp to…").wide().ask(ui, Intent::ToggleDateBox, asked);
         });
         if screen.date_box.as_mut().is_some_and(|typed| date_box(ui, simulation, typed, asked)) {
             screen.date_box = None;
@@ -81,8 +77,7 @@ fn destination(simulation: &Simulation, typed: &str) -> Result<Instant, String> 
 /// Returns whether the box is done with.
 fn date_box(ui: &mut Ui, simulation: &Simulation, typed: &mut String, asked: &mut Vec<Intent>) -> bool {
     let (entered, escaped) = ui.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
-    let edit = TextEdit::singleline(typed).hint_text("2027-06-01 12:00, 45 min or T+3 d").char_limit(60);
-    let response = ui.add(edit.desired_width(f32::INFINITY).margin(5));
+    let response = fields::live(ui, typed, "2027-06-01 12:00, 45 min or T+3 d");
     if !response.has_focus() {
         response.request_focus();
     }

@@ -11,7 +11,7 @@ use crate::frame::Phase;
 use crate::intent::Intent;
 use crate::interface::theme::{AMBER, DIM, GREEN, INK, SKY, VIOLET, faded, line};
 use crate::interface::{mission, words};
-use crate::screen::{Screen, View};
+use crate::screen::{View, showing};
 use crate::session::Session;
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, LayerId};
@@ -29,9 +29,8 @@ const PATCH_COLOURS: [Color32; 4] = [SKY, AMBER, VIOLET, GREEN];
 const BODY_ORBIT: Color32 = Color32::from_rgb(112, 128, 156);
 
 pub fn plugin(app: &mut App) {
-    let shown = |screen: Res<Screen>| screen.view == View::Map;
     app.init_resource::<Paths>().add_systems(Update, paths::refresh.in_set(Phase::Interface));
-    app.add_systems(EguiPrimaryContextPass, draw.run_if(shown));
+    app.add_systems(EguiPrimaryContextPass, draw.run_if(showing(View::Map)));
 }
 
 struct Chart<'a> {
