@@ -97,9 +97,13 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn plugin(&self, system: &System) -> anyhow::Result<impl Plugin + use<>> {
+    pub fn free_camera(&self, system: &System) -> anyhow::Result<Option<FreeCamera>> {
         let free = self.camera.as_ref().map(|text| FreeCamera::parse(text, &self.field_of_view, system));
-        let free = free.transpose().map_err(|cause| anyhow!("--camera: {cause}"))?;
+        free.transpose().map_err(|cause| anyhow!("--camera: {cause}"))
+    }
+
+    pub fn plugin(&self, system: &System) -> anyhow::Result<impl Plugin + use<>> {
+        let free = self.free_camera(system)?;
         Ok(move |app: &mut App| {
             app.init_resource::<Eye>().add_systems(PreStartup, spawn_camera);
             let aim = (aim_freely.run_if(resource_exists::<FreeCamera>), turn_camera).chain();

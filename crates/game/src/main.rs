@@ -11,6 +11,7 @@ mod clock;
 mod display;
 mod eye;
 mod frame;
+mod gallery;
 #[cfg(test)]
 mod harness;
 mod helm;
@@ -63,6 +64,8 @@ struct Arguments {
     scenery: scenery::Options,
     #[command(flatten)]
     screenshot: screenshot::Options,
+    #[command(flatten)]
+    gallery: gallery::Options,
 }
 
 fn main() -> ExitCode {
@@ -82,7 +85,11 @@ fn run(arguments: Arguments, free_camera: bool) -> anyhow::Result<ExitCode> {
     let scenery = arguments.scenery.plugin(&cosmos)?;
     let screenshot = arguments.screenshot.plugin()?;
     let only_scenery = arguments.date.is_some() || free_camera && arguments.play.scenario.is_none();
-    let play = (!only_scenery).then(|| arguments.play.open(&cosmos)).transpose()?;
+    let gallery = arguments.gallery.open(&cosmos)?;
+    let play = match &gallery {
+        Some(gallery) => Some(gallery.empty_stage(Instant::J2000, &cosmos)?),
+        None => (!only_scenery).then(|| arguments.play.open(&cosmos)).transpose()?,
+    };
     let now = match (&play, arguments.date) {
         (Some(play), _) => play.session.simulation.now(),
         (None, Some(date)) => date,
@@ -103,6 +110,11 @@ fn run(arguments: Arguments, free_camera: bool) -> anyhow::Result<ExitCode> {
     if let Some(play) = play {
         play.add_to(&mut app);
         app.add_plugins(rocket::plugin);
+    } else {
+        app.insert_resource(interface::Font::built_in()?).add_plugins(interface::theme_plugin);
+    }
+    if let Some(gallery) = gallery {
+        gallery.add_to(&mut app);
     }
     Ok(match app.run() {
         AppExit::Success => ExitCode::SUCCESS,

@@ -70,11 +70,19 @@ impl Options {
 }
 
 impl Play {
+    /// Puts it on screen, in place of any other.
+    pub fn install(self, world: &mut World) {
+        let Self { session, screen, clock, rig, font } = self;
+        world.insert_resource(session);
+        world.insert_resource(screen);
+        world.insert_resource(clock);
+        world.insert_resource(rig);
+        world.insert_resource(font);
+    }
+
     /// All that works without graphics, and so in tests. What needs the renderer is added by `main`.
     pub fn add_to(self, app: &mut App) {
-        let Self { session, screen, clock, rig, font } = self;
-        app.insert_resource(session).insert_resource(screen).insert_resource(clock);
-        app.insert_resource(rig).insert_resource(font);
+        self.install(app.world_mut());
         app.add_plugins((intent::plugin, screen::plugin, session::plugin, clock::plugin, helm::plugin, keys::plugin));
         app.add_plugins((camera::plugin, interface::plugin, map::plugin));
     }

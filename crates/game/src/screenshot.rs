@@ -34,6 +34,17 @@ impl Loading {
 #[derive(Resource, Clone)]
 pub struct Still {
     file: PathBuf,
+    /// Whether the game ends once it is written.
+    last: bool,
+    progress: Progress,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    /// Since this real time, from its second frame on.
+    Loading(Option<Duration>),
+    Taken,
+    Written,
 }
 
 #[derive(clap::Args)]
@@ -69,7 +80,20 @@ impl Still {
         if file.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
             return problem("no such folder");
         }
-        Ok(Self { file })
+        Ok(Self::in_series(file, true))
+    }
+
+    pub fn in_series(file: PathBuf, last: bool) -> Self {
+        Self { file, last, progress: Progress::Loading(None) }
+    }
+
+    /// Whether the frames are still needed. Drawing any more would only keep the next picture waiting.
+    pub fn is_loading(&self) -> bool {
+        matches!(self.progress, Progress::Loading(_))
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.progress == Progress::Written
     }
 }
 
@@ -86,30 +110,33 @@ fn count_quiet_frames(mut loading: ResMut<Loading>) {
 
 fn shoot_when_loaded(
     mut commands: Commands,
-    loading: Res<Loading>,
+    mut loading: ResMut<Loading>,
+    mut still: ResMut<Still>,
     time: Res<Time<Real>>,
     mut exit: MessageWriter<AppExit>,
-    mut taken: Local<bool>,
 ) {
-    if *taken {
-        return;
-    }
+    let Progress::Loading(since) = still.progress else { return };
+    let Some(since) = since else {
+        still.progress = Progress::Loading(Some(time.elapsed()));
+        return loading.hold("its first frame");
+    };
     if loading.is_done() && loading.waiting_for.is_none() {
-        *taken = true;
+        still.progress = Progress::Taken;
         commands.spawn(Screenshot::primary_window()).observe(write);
-    } else if let Some(what) = loading.waiting_for.filter(|_| time.elapsed() > PATIENCE) {
+    } else if let Some(what) = loading.waiting_for.filter(|_| time.elapsed() > since + PATIENCE) {
         eprintln!("error: no screenshot: still waiting for {what} after {} s", PATIENCE.as_secs());
         exit.write(AppExit::error());
     }
 }
 
-fn write(captured: On<ScreenshotCaptured>, still: Res<Still>, mut exit: MessageWriter<AppExit>) {
+fn write(captured: On<ScreenshotCaptured>, mut still: ResMut<Still>, mut exit: MessageWriter<AppExit>) {
     let picture = captured.image.clone().try_into_dynamic().map_err(anyhow::Error::from);
-    exit.write(match picture.and_then(|picture| Ok(picture.to_rgb8().save(&still.file)?)) {
-        Ok(()) => AppExit::Success,
+    match picture.and_then(|picture| Ok(picture.to_rgb8().save(&still.file)?)) {
+        Ok(()) if still.last => drop(exit.write(AppExit::Success)),
+        Ok(()) => still.progress = Progress::Written,
         Err(error) => {
             eprintln!("error: {}", Problem::in_file(still.file.display(), error));
-            AppExit::from_code(2)
+            exit.write(AppExit::from_code(2));
         }
-    });
+    }
 }

@@ -17,6 +17,10 @@ impl Document {
         Self { file: file.to_string(), text: text.into() }
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         toml::from_str(&self.text).map_err(|error| {
             let cause = reword(error.message());

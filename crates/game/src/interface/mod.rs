@@ -35,11 +35,16 @@ const FONT: &str = "data/fonts/Roboto-Medium.ttf";
 pub struct Font(Cow<'static, [u8]>);
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin::default());
-    let ready = dress.after(EguiPreUpdateSet::InitContexts).before(EguiPreUpdateSet::ProcessInput);
-    app.add_systems(PreUpdate, ready).add_systems(EguiPrimaryContextPass, draw);
+    app.add_plugins(theme_plugin).add_systems(EguiPrimaryContextPass, draw);
     app.add_systems(PreUpdate, keep_tab.after(EguiPreUpdateSet::ProcessInput));
     app.add_systems(PostUpdate, note_typing.after(EguiPostUpdateSet::EndPass));
+}
+
+/// egui in the game's look, with no panels.
+pub fn theme_plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin::default()).init_resource::<Bindings>();
+    let ready = dress.after(EguiPreUpdateSet::InitContexts).before(EguiPreUpdateSet::ProcessInput);
+    app.add_systems(PreUpdate, ready);
 }
 
 impl Font {

@@ -128,7 +128,7 @@ impl Tools<'_> {
     fn bind_globe(&self, Scene { shared, .. }: &Scene, globe: &SceneGlobe) -> BindGroup {
         let uniform = self.kit.gpu.buffer(BufferUsages::UNIFORM, &uniforms::bytes(&globe.uniform));
         let relief = if globe.relief == Relief::Craters { &shared.craters } else { &shared.lumps };
-        let (uniform, layers) = (uniform.as_entire_binding(), globe.maps.layers.as_entire_binding());
+        let (uniform, layers) = (uniform.as_entire_binding(), globe.layers.as_entire_binding());
         let [colour, sea, clouds, lights, climate, rings, direct, diffuse, skylight] = &globe.maps.textures;
         let entries = (uniform, layers, relief, colour, sea, clouds, lights, climate, rings, direct, diffuse, skylight);
         self.bind(&self.pipelines.globe, BindGroupEntries::sequential(entries))

@@ -1,7 +1,7 @@
 //! One body as it is drawn: a point of light from afar, and ground, air, clouds and rings from near.
 
 use super::air::Optics;
-use super::look::{Look, Relief};
+use super::look::{Look, MOST_LAYERS, Relief};
 use super::maps::{BodyMaps, BodyPictures, Lazy};
 use super::quadtree::Quadtree;
 use super::scatter::Scatter;
@@ -11,6 +11,7 @@ use super::uniforms::{self, MOST_ECLIPSERS};
 use crate::eye::{Eye, wide, wide_turn};
 use bevy::math::{DQuat, DVec3};
 use bevy::prelude::*;
+use bevy::render::render_resource::{Buffer, BufferUsages};
 use std::f64::consts::PI;
 use std::sync::Arc;
 use worldline_input::quantity::AU;
@@ -36,6 +37,9 @@ pub struct Globe {
     pub tree: Quadtree,
     pub scatter: Scatter,
     maps: Lazy<BodyMaps>,
+    /// These start as the appearance's, and the inspector changes them.
+    layers: Vec<uniforms::Layer>,
+    layer_buffer: Option<Buffer>,
 }
 
 /// Where a body is in this frame.
@@ -78,6 +82,13 @@ impl<'a> Placed<'a> {
         self.radius() / DVec3::from_slice(self.body.shape.radii.as_slice())
     }
 
+    /// Whether its ellipsoid lies in that direction from the eye.
+    pub fn hides(&self, toward: DVec3, now: Instant) -> bool {
+        let fixed_from_world = self.world_from_fixed(now).inverse();
+        let [centre, toward] = [self.offset, toward].map(|vector| fixed_from_world * vector * self.rounding());
+        centre.dot(toward) > 0.0 && centre.reject_from(toward).length() < self.radius()
+    }
+
     /// The bodies whose shadows fall on this one: where each is from its centre, and its radius.
     fn eclipsers(&self, all: &[Placed], sun: &Placed) -> impl Iterator<Item = (DVec3, f64)> {
         let to_sun = sun.offset - self.offset;
@@ -96,7 +107,19 @@ impl<'a> Placed<'a> {
 
 impl Globe {
     pub fn new(appearance: Arc<Appearance>) -> Self {
-        Self { appearance, tree: default(), scatter: default(), maps: default() }
+        let (tree, scatter, maps, layers, layer_buffer) = default();
+        let mut globe = Self { appearance: appearance.clone(), tree, scatter, maps, layers, layer_buffer };
+        globe.set_layers(&appearance.look);
+        globe
+    }
+
+    pub fn set_layers(&mut self, look: &Look) {
+        (self.layers, self.layer_buffer) = (look.layers.iter().map(|layer| layer.get_ref().into()).collect(), None);
+    }
+
+    pub fn layer_buffer(&mut self, gpu: &Gpu) -> Buffer {
+        let all = || -> [_; MOST_LAYERS] { std::array::from_fn(|at| self.layers.get(at).copied().unwrap_or_default()) };
+        self.layer_buffer.get_or_insert_with(|| gpu.buffer(BufferUsages::UNIFORM, &uniforms::bytes(&all()))).clone()
     }
 
     pub fn maps(&mut self, gpu: &Gpu) -> Result<Option<Arc<BodyMaps>>, Problem> {
@@ -189,7 +212,7 @@ impl Globe {
             cloud_thickness: clouds.map_or(0.0, |clouds| clouds.thickness.0),
             least_cover: clouds.map_or(0.0, |clouds| clouds.least_cover.0),
             rings: look.rings.as_ref().map_or(Vec2::ZERO, |rings| Vec2::new(rings.inner.0, rings.outer.0)),
-            layer_count: look.layers.len() as u32,
+            layer_count: self.layers.len() as u32,
             has_climate_map: pictures.climate.is_some().into(),
             eclipser_count,
             eclipsers,

@@ -182,21 +182,28 @@ impl Daylight {
     }
 }
 
-pub fn equip(
-    mut commands: Commands,
-    camera: Single<Entity, With<EyeCamera>>,
-    quality: Res<Quality>,
-    mut images: ResMut<Assets<Image>>,
-) {
-    let detail = quality.detail();
+pub fn equip(mut commands: Commands, camera: Single<Entity, With<EyeCamera>>, mut images: ResMut<Assets<Image>>) {
     let [diffuse_map, specular_map] = [(); 2].map(|()| images.add(Daylight::default().surroundings_map(0.0)));
     let mut camera = commands.entity(*camera);
-    camera.insert((Hdr, Tonemapping::None, Exposure::SUNLIGHT));
+    // Bevy cannot change its way of drawing later, and a few craft gain nothing from the other.
+    camera.insert((Hdr, Tonemapping::None, Exposure::SUNLIGHT, NoIndirectDrawing));
     camera.insert(EnvironmentMapLight { diffuse_map, specular_map, ..default() });
+    commands.spawn((Sunlight, DirectionalLight { shadow_maps_enabled: true, ..default() }));
+    commands.insert_resource(GlobalAmbientLight::NONE);
+    commands.insert_resource(ClearColor(Color::BLACK));
+}
+
+pub fn fit_quality(
+    mut commands: Commands,
+    camera: Single<Entity, With<EyeCamera>>,
+    sun: Single<Entity, With<Sunlight>>,
+    quality: Res<Quality>,
+) {
+    let (detail, mut camera) = (quality.detail(), commands.entity(*camera));
     if *quality == Quality::Software {
-        camera.insert((Msaa::Off, NoIndirectDrawing, ShadowFilteringMethod::Hardware2x2));
+        camera.insert((Msaa::Off, ShadowFilteringMethod::Hardware2x2)).remove::<Bloom>();
     } else {
-        camera.insert((Msaa::Sample4, Bloom { intensity: 0.06, ..Bloom::NATURAL }));
+        camera.insert((Msaa::Sample4, ShadowFilteringMethod::Gaussian, Bloom { intensity: 0.06, ..Bloom::NATURAL }));
     }
     let cascades = CascadeShadowConfigBuilder {
         num_cascades: detail.shadow_cascades,
@@ -204,10 +211,8 @@ pub fn equip(
         first_cascade_far_bound: 320.0 / detail.shadow_cascades.pow(2) as f32 + 40.0,
         ..default()
     };
-    commands.spawn((Sunlight, DirectionalLight { shadow_maps_enabled: true, ..default() }, cascades.build()));
+    commands.entity(*sun).insert(cascades.build());
     commands.insert_resource(DirectionalLightShadowMap { size: detail.shadow_map_size });
-    commands.insert_resource(GlobalAmbientLight::NONE);
-    commands.insert_resource(ClearColor(Color::BLACK));
 }
 
 pub fn light_craft(

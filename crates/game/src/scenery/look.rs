@@ -3,7 +3,7 @@
 use bevy::math::Vec3;
 use serde::{Deserialize, Deserializer, de::Error};
 use worldline_input::quantity::{Finite, Length};
-use worldline_input::{Files, Problem, Spanned};
+use worldline_input::{Document, Files, Problem, Spanned};
 use worldline_planet::Body;
 
 pub const MOST_LAYERS: usize = 64;
@@ -197,20 +197,32 @@ pub struct Size(pub f32);
 impl Look {
     /// A body with no file is grey, and has the sky that its air suggests.
     pub fn load(files: &dyn Files, body: &Body) -> Result<Self, Problem> {
-        let folder = format!("planets/{}", body.name);
-        let path = format!("{folder}/look.toml");
-        let mut look = Self::default();
-        if files.list(&folder).contains(&path) {
-            let document = files.document(&path)?;
-            look = document.parse()?;
-            if let Some(extra) = look.layers.get(MOST_LAYERS) {
-                return Err(document.problem(extra, format!("a body has at most {MOST_LAYERS} layers")));
-            }
-            if look.rings.as_ref().is_some_and(|rings| rings.inner.0 >= rings.outer.0) {
-                return Err(Problem::in_file(&document.file, "the rings' `outer` must exceed their `inner`"));
-            }
+        let look = Self::read(&Self::document(files, &body.name)?)?;
+        Ok(Self { sky: look.sky.or_else(|| Sky::of_clean_air(body)), ..look })
+    }
+
+    pub fn path(body: &str) -> String {
+        format!("planets/{body}/look.toml")
+    }
+
+    /// Empty if there is no such file.
+    pub fn document(files: &dyn Files, body: &str) -> Result<Document, Problem> {
+        let path = Self::path(body);
+        if files.list(&format!("planets/{body}")).contains(&path) {
+            files.document(&path)
+        } else {
+            Ok(Document::new(path, ""))
         }
-        look.sky = look.sky.or_else(|| Sky::of_clean_air(body));
+    }
+
+    pub fn read(document: &Document) -> Result<Self, Problem> {
+        let look: Self = document.parse()?;
+        if let Some(extra) = look.layers.get(MOST_LAYERS) {
+            return Err(document.problem(extra, format!("a body has at most {MOST_LAYERS} layers")));
+        }
+        if look.rings.as_ref().is_some_and(|rings| rings.inner.0 >= rings.outer.0) {
+            return Err(Problem::in_file(&document.file, "the rings' `outer` must exceed their `inner`"));
+        }
         Ok(look)
     }
 
@@ -299,7 +311,15 @@ impl Default for Layer {
 
 impl Curve {
     /// Stands for `inf`.
-    const FAR: f32 = 1e9;
+    pub const FAR: f32 = 1e9;
+}
+
+/// As it is written in the file.
+impl std::fmt::Display for Curve {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [a, b, c, d] = self.0.map(|point| if point.abs() < Self::FAR { point } else { point * f32::INFINITY });
+        write!(f, "[{a}, {b}, {c}, {d}]")
+    }
 }
 
 impl TryFrom<[f32; 4]> for Curve {

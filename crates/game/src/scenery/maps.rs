@@ -1,10 +1,10 @@
 //! The textures of the scenery, made in the background: those of one body, and those that all share.
 
 use super::air::{AirLight, Optics};
-use super::look::{Look, MOST_LAYERS};
+use super::look::Look;
+use super::noise;
+use super::stars::{Catalogue, Named};
 use super::texture::{Gpu, Picture, Texels};
-use super::uniforms::{self, Layer};
-use super::{noise, stars};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Buffer, BufferUsages, TextureView};
 use bevy::tasks::futures::check_ready;
@@ -26,6 +26,10 @@ impl<T> Default for Lazy<T> {
 }
 
 impl<T: Send + 'static> Lazy<T> {
+    pub fn ready(&self) -> Option<&T> {
+        self.value.as_deref()
+    }
+
     /// `start` is called once, and returns the work to do.
     pub fn get<F>(&mut self, start: impl FnOnce() -> F) -> Result<Option<Arc<T>>, Problem>
     where
@@ -56,7 +60,6 @@ pub struct BodyPictures {
 }
 
 pub struct BodyMaps {
-    pub layers: Buffer,
     /// In the order of their bindings.
     pub textures: [TextureView; 9],
     pub air: AirLight,
@@ -102,10 +105,7 @@ impl BodyMaps {
             table(&air.diffuse),
             table(&air.skylight),
         ];
-        let layer = |at: usize| look.layers.get(at).map(|layer| Layer::from(layer.get_ref())).unwrap_or_default();
-        let layers =
-            gpu.buffer(BufferUsages::UNIFORM, &uniforms::bytes::<[Layer; MOST_LAYERS]>(&std::array::from_fn(layer)));
-        Ok(Self { layers, textures, air, gain, colour_width })
+        Ok(Self { textures, air, gain, colour_width })
     }
 }
 
@@ -131,11 +131,12 @@ pub struct SharedMaps {
     pub stars: Buffer,
     /// Of the stars, in the same order.
     pub magnitudes: Vec<f32>,
+    pub named: Vec<Named>,
 }
 
 impl SharedMaps {
     pub fn new(files: &dyn Files, gpu: &Gpu) -> Result<Self, Problem> {
-        let mut stars = stars::catalogue(files)?;
+        let Catalogue { points: mut stars, named } = Catalogue::load(files)?;
         let magnitudes = stars.iter().map(|star| star.magnitude).collect();
         // A buffer may not be empty.
         stars.push(default());
@@ -147,6 +148,7 @@ impl SharedMaps {
             milky_way: gpu.upload(Texels::colour(Picture::require(files, "data/sky", "milky_way")?.decode()?)),
             stars: gpu.buffer(BufferUsages::STORAGE, bytemuck::cast_slice(&stars)),
             magnitudes,
+            named,
         })
     }
 }

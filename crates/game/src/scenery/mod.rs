@@ -12,6 +12,7 @@ mod air;
 mod draw;
 mod film;
 mod globe;
+mod inspector;
 mod light;
 mod look;
 mod maps;
@@ -22,19 +23,21 @@ mod quadtree;
 mod quality;
 mod scatter;
 mod scene;
+mod settings;
+mod star_names;
 mod stars;
 mod texture;
 mod timing;
 mod uniforms;
 
 pub use quality::Quality;
-pub use stars::StarSettings;
+pub use settings::{Choices, Settings};
 
 use crate::frame::{Cosmos, Phase};
 use bevy::light::SimulationLightSystems;
 use bevy::light::cluster::GlobalClusterSettings;
 use bevy::prelude::*;
-use bevy::render::renderer::{RenderAdapterInfo, RenderDevice, RenderQueue};
+use bevy::render::renderer::{RenderDevice, RenderQueue};
 use globe::{Appearance, Globe};
 use std::sync::Arc;
 use worldline_input::Problems;
@@ -48,36 +51,36 @@ pub struct Options {
     /// Print how long frames take
     #[arg(long)]
     frame_times: bool,
+    #[command(flatten)]
+    choices: Choices,
 }
 
 impl Options {
     /// Reads each body's `look.toml` and checks its maps.
     pub fn plugin(&self, cosmos: &Cosmos) -> Result<impl Plugin + use<>, Problems> {
-        let (Self { quality, frame_times }, mut problems) = (*self, Problems::default());
+        let (Self { quality, frame_times, choices }, mut problems) = (*self, Problems::default());
         let load = |body| problems.keep(Appearance::load(&cosmos.content, body)).map(Arc::new);
         let appearances: Vec<_> = cosmos.system.bodies().iter().filter_map(load).collect();
         problems.or(move |app: &mut App| {
-            app.insert_resource(scene::Globes(appearances.iter().cloned().map(Globe::new).collect(), default()));
-            app.init_resource::<scene::NextScene>()
-                .init_resource::<light::Daylight>()
-                .add_plugins((draw::plugin, film::plugin));
+            let bodies = appearances.iter().cloned().map(Globe::new).collect();
+            app.insert_resource(scene::Globes { bodies, shared: default() });
+            app.init_resource::<scene::NextScene>().init_resource::<light::Daylight>();
+            app.add_plugins((draw::plugin, film::plugin, star_names::plugin, inspector::plugin));
+            settings::plugin(app, choices, quality);
             if frame_times {
                 app.add_plugins(timing::plugin);
             }
-            app.add_systems(PreStartup, move |world: &mut World| fit_adapter(world, quality));
-            app.add_systems(Startup, light::equip);
-            app.add_systems(Update, (scene::compose, light::light_craft).chain().in_set(Phase::Place));
+            app.add_systems(PreStartup, fit_adapter).add_systems(Startup, light::equip);
+            let fit = light::fit_quality.run_if(resource_changed::<Quality>);
+            app.add_systems(Update, (fit, scene::compose, light::light_craft).chain().in_set(Phase::Place));
             app.add_systems(PostUpdate, scene::add_craft_light.after(SimulationLightSystems::UpdateLightFrusta));
         })
     }
 }
 
-fn fit_adapter(world: &mut World, chosen: Option<Quality>) {
-    let quality = chosen.unwrap_or_else(|| Quality::suiting(world.resource::<RenderAdapterInfo>()));
+fn fit_adapter(world: &mut World) {
     let (device, queue) = (world.resource::<RenderDevice>().clone(), world.resource::<RenderQueue>().clone());
     world.insert_resource(texture::Gpu { device, queue });
-    world.insert_resource(StarSettings { count: quality.detail().stars, brightness: 1.0 });
-    world.insert_resource(quality);
     // Sorting a few lamps on the processor costs next to nothing, while the other way is slow in software.
     world.resource_mut::<GlobalClusterSettings>().gpu_clustering = None;
 }

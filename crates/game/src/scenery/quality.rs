@@ -2,10 +2,14 @@
 
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
+use serde::{Deserialize, Serialize};
 use wgpu::DeviceType;
 
-/// A resource from `Startup` on.
-#[derive(Resource, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
+/// As a resource, the preset in force.
+#[derive(
+    Resource, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Quality {
     /// For drawing without a graphics card
     Software,
@@ -17,6 +21,12 @@ pub enum Quality {
 }
 
 impl Quality {
+    pub const ALL: [Self; 4] = [Self::Software, Self::Low, Self::Medium, Self::High];
+
+    pub fn name(self) -> &'static str {
+        ["Software", "Low", "Medium", "High"][self as usize]
+    }
+
     pub(super) fn suiting(adapter: &RenderAdapterInfo) -> Self {
         match adapter.device_type {
             DeviceType::Cpu => Self::Software,
@@ -39,7 +49,6 @@ pub(super) struct Detail {
     pub scatter_spacings: f64,
     pub air_steps: u32,
     pub cloud_steps: u32,
-    pub stars: usize,
     pub shadow_map_size: usize,
     pub shadow_cascades: usize,
 }
@@ -55,7 +64,6 @@ impl Quality {
             scatter_spacings: [75.0, 110.0, 170.0, 260.0][row],
             air_steps: [8, 10, 14, 20][row],
             cloud_steps: [12, 18, 32, 56][row],
-            stars: [16_000, usize::MAX, usize::MAX, usize::MAX][row],
             shadow_map_size: [1024, 2048, 2048, 4096][row],
             shadow_cascades: [2, 3, 4, 4][row],
         }

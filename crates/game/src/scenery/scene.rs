@@ -7,7 +7,8 @@ use super::maps::{BodyMaps, Lazy, SharedMaps};
 use super::quadtree::{Drawn, Viewpoint};
 use super::quality::Quality;
 use super::scatter::Scattered;
-use super::stars::{Point, StarSettings};
+use super::settings::Settings;
+use super::stars::Point;
 use super::texture::Gpu;
 use super::uniforms::{self, Frame, MOST_LAMPS};
 use crate::eye::{Eye, EyeCamera, NEAR, wide_turn};
@@ -17,6 +18,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::light::{CascadeShadowConfig, Cascades};
 use bevy::math::{DMat4, DQuat, DVec2, DVec3};
 use bevy::prelude::*;
+use bevy::render::render_resource::Buffer;
 use std::sync::Arc;
 use worldline_input::Problem;
 use worldline_orbit::BodyId;
@@ -32,9 +34,12 @@ const FIRST_PICTURE_SECONDS: f32 = 8.0;
 /// The waves repeat after this long.
 const WAVE_CYCLE_SECONDS: f64 = 4096.0;
 
-/// In the order of the system's bodies.
 #[derive(Resource)]
-pub struct Globes(pub Vec<Globe>, pub Lazy<SharedMaps>);
+pub struct Globes {
+    /// In the order of the system's.
+    pub bodies: Vec<Globe>,
+    pub shared: Lazy<SharedMaps>,
+}
 
 /// Handed to the render world whole. `None` while there is nothing to draw yet.
 #[derive(Resource, Default)]
@@ -52,6 +57,7 @@ pub struct Scene {
 pub struct SceneGlobe {
     pub uniform: uniforms::Globe,
     pub maps: Arc<BodyMaps>,
+    pub layers: Buffer,
     pub relief: Relief,
     pub patches: Vec<Drawn>,
     pub scatter: Vec<Scattered>,
@@ -65,7 +71,7 @@ pub struct Setting<'w, 's> {
     camera: Single<'w, 's, &'static Camera, With<EyeCamera>>,
     gpu: Res<'w, Gpu>,
     quality: Res<'w, Quality>,
-    stars: Res<'w, StarSettings>,
+    settings: Res<'w, Settings>,
     still: Option<Res<'w, Still>>,
     time: Res<'w, Time<Real>>,
 }
@@ -79,6 +85,9 @@ pub fn compose(
     mut exit: MessageWriter<AppExit>,
     mut shown: Local<bool>,
 ) {
+    if setting.still.as_ref().is_some_and(|still| !still.is_loading()) {
+        return;
+    }
     match setting.scene(&mut globes, &mut daylight) {
         Ok((scene, true)) => (next.0, *shown) = (scene, true),
         Ok((scene, false)) => {
@@ -133,7 +142,7 @@ impl Setting<'_, '_> {
     /// With whether all that is in view has loaded.
     fn scene(
         &self,
-        Globes(globes, shared): &mut Globes,
+        Globes { bodies: globes, shared }: &mut Globes,
         daylight: &mut Daylight,
     ) -> Result<(Option<Scene>, bool), Problem> {
         let shared = shared.get(|| {
@@ -171,7 +180,7 @@ impl Setting<'_, '_> {
         let frame = self.frame(daylight, &outlook);
         let scene = shared.map(|shared| {
             let star_count = shared.magnitudes.partition_point(|&magnitude| magnitude < frame.faintest);
-            Scene { frame, star_count: star_count.min(self.stars.count), shared, points, globes }
+            Scene { frame, star_count: star_count.min(self.settings.star_count), shared, points, globes }
         });
         Ok((scene, complete))
     }
@@ -188,8 +197,10 @@ impl Setting<'_, '_> {
         let maps = if close { globe.maps(&self.gpu)? } else { None };
         let found = Daylight::at_eye(outlook.all, outlook.sun, near, &globe.appearance, maps.as_deref(), self.now.0);
         let lag = if self.still.is_some() { 0.0 } else { (-self.time.delta_secs() / ADAPTING_SECONDS).exp() };
-        let gain = found.gain * found.glare_allowance((outlook.world_from_lens * DVec3::NEG_Z).as_vec3());
-        *daylight = Daylight { gain: gain * (daylight.gain.max(0.3) / gain).powf(lag), ..found };
+        let gain = self.settings.exposure()
+            * found.gain
+            * found.glare_allowance((outlook.world_from_lens * DVec3::NEG_Z).as_vec3());
+        *daylight = Daylight { gain: gain * (daylight.gain.max(0.03) / gain).powf(lag), ..found };
         Ok(maps.is_some() || !close)
     }
 
@@ -232,11 +243,14 @@ impl Setting<'_, '_> {
             ..globe.uniform(&self.cosmos.system, &maps, placed, outlook.all, sun, now)
         };
         let relief = globe.appearance.look.ground.relief;
-        Ok((Some(SceneGlobe { uniform, maps, relief, patches, scatter }), built && strewn))
+        Ok((
+            Some(SceneGlobe { uniform, maps, layers: globe.layer_buffer(&self.gpu), relief, patches, scatter }),
+            built && strewn,
+        ))
     }
 
     fn frame(&self, daylight: &Daylight, outlook: &Outlook) -> Frame {
-        let (starlight, detail) = (daylight.starlight() * self.stars.brightness, self.quality.detail());
+        let (starlight, detail) = (daylight.starlight() * self.settings.starlight(), self.quality.detail());
         // A longer lens reaches fainter stars than one of 45° over 720 pixels.
         let reach = (outlook.focal as f32 / 870.0).max(1.0);
         Frame {

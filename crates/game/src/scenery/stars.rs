@@ -6,13 +6,17 @@ use worldline_input::{Files, Problem};
 
 const CATALOGUE: &str = "data/stars/stars.csv.gz";
 
-/// The player's choices for the night sky.
-#[derive(Resource, Debug, Clone, Copy)]
-pub struct StarSettings {
-    /// Only so many of the brightest stars are drawn.
-    pub count: usize,
-    /// Scales the stars and the Milky Way; 1 is usual.
-    pub brightness: f32,
+pub struct Catalogue {
+    /// Both are brightest first.
+    pub points: Vec<Point>,
+    pub named: Vec<Named>,
+}
+
+pub struct Named {
+    pub name: String,
+    pub direction: Vec3,
+    /// How many stars are brighter.
+    pub rank: usize,
 }
 
 /// Mirrors `Point` in `bindings.wgsl`.
@@ -33,21 +37,25 @@ struct Row {
     dec_deg: f64,
     vmag: f32,
     b_v: Option<f32>,
+    name: Option<String>,
 }
 
-/// Brightest first.
-pub fn catalogue(files: &dyn Files) -> Result<Vec<Point>, Problem> {
-    let bytes = files.bytes(CATALOGUE)?;
-    let mut reader = csv::Reader::from_reader(flate2::read::GzDecoder::new(&*bytes));
-    let point = |row: Row| {
-        let (ra, dec) = (row.ra_deg.to_radians(), row.dec_deg.to_radians());
-        let position = bevy::math::dvec3(dec.cos() * ra.cos(), dec.cos() * ra.sin(), dec.sin()).as_vec3();
-        Point { position, magnitude: row.vmag, colour: colour(row.b_v.unwrap_or(0.6)), finite: 0.0 }
-    };
-    let stars: Result<Vec<Point>, csv::Error> = reader.deserialize().map(|row| row.map(point)).collect();
-    let mut stars = stars.map_err(|error| Problem::in_file(files.label(CATALOGUE), error))?;
-    stars.sort_by(|a, b| a.magnitude.total_cmp(&b.magnitude));
-    Ok(stars)
+impl Catalogue {
+    pub fn load(files: &dyn Files) -> Result<Self, Problem> {
+        let bytes = files.bytes(CATALOGUE)?;
+        let mut reader = csv::Reader::from_reader(flate2::read::GzDecoder::new(&*bytes));
+        let rows: Result<Vec<Row>, csv::Error> = reader.deserialize().collect();
+        let mut rows = rows.map_err(|error| Problem::in_file(files.label(CATALOGUE), error))?;
+        rows.sort_by(|a, b| a.vmag.total_cmp(&b.vmag));
+        let (mut points, mut named) = (Vec::with_capacity(rows.len() + 1), Vec::new());
+        for (rank, row) in rows.into_iter().enumerate() {
+            let (ra, dec) = (row.ra_deg.to_radians(), row.dec_deg.to_radians());
+            let position = bevy::math::dvec3(dec.cos() * ra.cos(), dec.cos() * ra.sin(), dec.sin()).as_vec3();
+            points.push(Point { position, magnitude: row.vmag, colour: colour(row.b_v.unwrap_or(0.6)), finite: 0.0 });
+            named.extend(row.name.map(|name| Named { name, direction: position, rank }));
+        }
+        Ok(Self { points, named })
+    }
 }
 
 /// A black body of that colour index, against one of 6,500 K as white.
