@@ -2,8 +2,13 @@
 
 use crate::attitude::{Target, time_to_turn_round};
 use crate::decision::{Outcome, Progress, out_of_propellant};
-use crate::{Action, Decision, Sense};
+use crate::plan::Verb;
+use crate::plan::field::Field;
+use crate::plan::form::Kind;
+use crate::task::{Autopilot, Resume, Task};
+use crate::{Decision, Note, Sense};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 use worldline_flight::{Controls, Steady, TICK_SECONDS};
 use worldline_orbit::{Conic, Instant, State, Vector};
 
@@ -35,31 +40,108 @@ pub(crate) struct Burn {
     trims: u8,
 }
 
-/// The delta-v and throttle of a burn made where the orbit has its epoch.
-fn impulse(action: &Action, orbit: &Conic) -> (Vector, f64) {
-    let (axes, State { position, velocity }) = (orbit.start.orbital_axes(), orbit.start);
-    match *action {
-        Action::Burn { delta_v, throttle } => {
-            (axes.into_iter().zip(delta_v).map(|(axis, size)| axis * size).sum(), throttle)
-        }
-        _ => (axes[1].cross(position) / position.norm() * (orbit.mu / position.norm()).sqrt() - velocity, 1.0),
+/// Delta-v along the prograde, normal and radial axes of the unburnt orbit at the step's time.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Impulse {
+    pub delta_v: [f64; 3],
+    pub throttle: f64,
+}
+
+pub(crate) struct Circularise;
+
+impl Default for Impulse {
+    fn default() -> Self {
+        Self { delta_v: [0.0; 3], throttle: 1.0 }
+    }
+}
+
+impl Impulse {
+    fn vector(&self, state: State) -> Vector {
+        state.orbital_axes().into_iter().zip(self.delta_v).map(|(axis, size)| axis * size).sum()
+    }
+}
+
+impl Verb for Impulse {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let [prograde, normal, radial] = &mut self.delta_v;
+        let part = |name, slot, help| {
+            Field::new(name, Kind::Speed, slot, help).within(-3e7..=3e7, "be below a tenth of the speed of light")
+        };
+        vec![
+            part("prograde", prograde, "Along the velocity."),
+            part("normal", normal, "Along r × v."),
+            part("radial", radial, "Outward, at right angles to both."),
+            Field::new(
+                "throttle",
+                Kind::Share,
+                &mut self.throttle,
+                "An engine never runs below its own least throttle.",
+            )
+            .within(f64::MIN_POSITIVE..=1.0, "lie above 0 % and up to 100 %"),
+        ]
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let given = self.delta_v != [0.0; 3];
+        given.then_some(()).ok_or("`burn` needs `prograde`, `normal` or `radial`, such as \"100 m/s\"".into())
+    }
+
+    fn lead(&self, _: Instant, sense: &Sense) -> f64 {
+        Burn::lead(Vector::<worldline_orbit::Inertial>::from(self.delta_v).norm(), self.throttle, sense)
+    }
+
+    fn begin(&self, time: Instant, sense: &Sense) -> Result<Task, String> {
+        Ok(Burn::new(self.vector(sense.outlook.conic_at(time).start), self.throttle, time, sense)?.into())
+    }
+}
+
+impl fmt::Display for Impulse {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "burn {:.1} m/s", self.delta_v.iter().map(|part| part * part).sum::<f64>().sqrt())
+    }
+}
+
+impl Circularise {
+    /// Where the orbit has its epoch.
+    fn delta_v(orbit: &Conic) -> Vector {
+        let (normal, State { position, velocity }) = (orbit.start.orbital_axes()[1], orbit.start);
+        normal.cross(position) / position.norm() * (orbit.mu / position.norm()).sqrt() - velocity
+    }
+
+    pub fn burn(time: Instant, sense: &Sense) -> Result<Burn, String> {
+        let delta_v = Self::delta_v(&sense.outlook.conic_at(time.max(sense.situation.now)));
+        Ok(Burn { trims: MOST_TRIMS, ..Burn::new(delta_v, 1.0, time, sense)? })
+    }
+}
+
+impl Verb for Circularise {
+    fn lead(&self, time: Instant, sense: &Sense) -> f64 {
+        let conic = sense.situation.conic();
+        Burn::lead(Self::delta_v(&Conic::new(conic.mu, time, conic.at(time))).norm(), 1.0, sense)
+    }
+
+    fn begin(&self, time: Instant, sense: &Sense) -> Result<Task, String> {
+        Self::burn(time, sense).map(Task::from)
+    }
+}
+
+impl fmt::Display for Circularise {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("circularise")
     }
 }
 
 impl Burn {
-    /// How many seconds before `time` the craft must start to turn.
-    pub fn lead(action: &Action, time: Instant, sense: &Sense) -> f64 {
-        let conic = sense.situation.conic();
-        let (delta_v, throttle) = impulse(action, &Conic::new(conic.mu, time, conic.at(time)));
-        sense.vehicle.burn_time(0.5 * delta_v.norm(), throttle) + time_to_turn_round(sense).unwrap_or(0.0)
+    /// How many seconds before a burn's time the craft must start to turn.
+    pub fn lead(delta_v: f64, throttle: f64, sense: &Sense) -> f64 {
+        sense.vehicle.burn_time(0.5 * delta_v, throttle) + time_to_turn_round(sense).unwrap_or(0.0)
     }
 
-    pub fn new(action: &Action, time: Instant, sense: &Sense) -> Result<Self, String> {
+    pub fn new(delta_v: Vector, throttle: f64, time: Instant, sense: &Sense) -> Result<Self, String> {
         if sense.grounded {
             return Err("the craft is on the ground; ascend first".into());
         }
         let now = sense.situation.now;
-        let (delta_v, throttle) = impulse(action, &sense.outlook.conic_at(time.max(now)));
         // Half a tick early, so that the first tick at or after it is the nearest one.
         let ignition = time.plus_seconds(-sense.vehicle.burn_time(0.5 * delta_v.norm(), throttle) - 0.5 * TICK_SECONDS);
         Ok(Self {
@@ -70,28 +152,27 @@ impl Burn {
             deadline: ignition.max(now).plus_seconds(3.0 * time_to_turn_round(sense).unwrap_or(0.0)),
             lit: false,
             astray: 0.0,
-            trims: if *action == Action::Circularise { MOST_TRIMS } else { 0 },
+            trims: 0,
         })
     }
+}
 
+impl Autopilot for Burn {
     /// What the player gained by hand is no part of the burn, and the craft may need to turn again.
-    pub fn pause(&mut self) {
+    fn resume(&mut self, now: Instant) -> Resume {
         self.lit = false;
         self.deadline = self.ignition.plus_seconds(f64::INFINITY);
+        if now >= self.ignition { Resume::GoOn } else { Resume::Wait }
     }
 
-    pub fn has_begun(&self, now: Instant) -> bool {
-        now >= self.ignition
-    }
-
-    pub fn activity(&self) -> (String, Option<Instant>) {
+    fn activity(&self) -> (String, Option<Instant>) {
         match self.lit {
             true => (format!("burning, {:.0} m/s to go", self.left), None),
             false => (format!("turning for a burn of {:.0} m/s", self.left), Some(self.ignition)),
         }
     }
 
-    pub fn fly(&mut self, sense: &Sense) -> Outcome {
+    fn fly(&mut self, sense: &Sense, _notes: &mut Vec<Note>) -> Outcome {
         let (now, target) = (sense.situation.now, Target::along(self.direction));
         let error = sense.situation.rigid.nose().angle_to(self.direction);
         if self.lit {
@@ -109,9 +190,9 @@ impl Burn {
             if self.trims == 0 || conic.apoapsis().is_some_and(|apoapsis| apoapsis - conic.periapsis() < ROUND) {
                 return Ok(Progress::Done);
             }
-            let time = now.plus_seconds(Self::lead(&Action::Circularise, now, sense) + TICK_SECONDS);
-            *self = Self { trims: self.trims - 1, ..Self::new(&Action::Circularise, time, sense)? };
-            return self.fly(sense);
+            let time = now.plus_seconds(Circularise.lead(now, sense) + TICK_SECONDS);
+            *self = Self { trims: self.trims - 1, ..Circularise::burn(time, sense)? };
+            return self.fly(sense, _notes);
         }
         if !self.lit {
             let can_turn = time_to_turn_round(sense).is_some();

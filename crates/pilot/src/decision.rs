@@ -1,7 +1,8 @@
 //! What a pilot is told, and what it answers.
 
+use crate::Marks;
 use worldline_craft::Vehicle;
-use worldline_flight::{Controls, Situation, Steady};
+use worldline_flight::{Controls, Situation, Space, Steady};
 use worldline_orbit::{Conic, Instant};
 
 pub struct Sense<'a> {
@@ -12,6 +13,24 @@ pub struct Sense<'a> {
     /// What the engines have given since the pilot was last asked.
     pub delta_v_gained: f64,
     pub outlook: &'a dyn Outlook,
+    pub space: Space<'a>,
+    pub fleet: &'a dyn Fleet,
+}
+
+/// The other craft that the plan names. Any other may be running on another thread, and must not be asked for.
+pub trait Fleet {
+    /// Fails, with the reason, if it is destroyed or is not yet a craft of its own.
+    fn find(&self, name: &str) -> Result<Other<'_>, String>;
+
+    /// `None` if it has had no flight of its own yet.
+    fn marks(&self, name: &str) -> Option<&Marks>;
+}
+
+/// Another craft, on this tick.
+pub struct Other<'a> {
+    pub situation: Situation<'a>,
+    pub vehicle: &'a Vehicle,
+    pub grounded: bool,
 }
 
 /// Where the craft would go if it only coasted, under the simulation's own gravity.
@@ -38,7 +57,22 @@ pub struct Decision {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Note {
     ReachedOrbit,
+    /// An autopilot has solved its problem, and says how.
+    Planned(String),
+    StepDone {
+        index: usize,
+        name: Option<String>,
+        action: String,
+    },
+    /// The plan goes on, as the step said that it should.
+    StepFailed {
+        index: usize,
+        reason: String,
+    },
+    /// The plan has ended.
     Failed(String),
+    /// The flight of this name has failed before the event that the plan waits for.
+    Held(String),
 }
 
 /// How a task stands after one look.
@@ -46,6 +80,8 @@ pub(crate) enum Progress {
     Doing(Decision),
     /// Nothing to do until then.
     Waiting(Instant),
+    /// Nothing to do until something happens to the craft.
+    Idle,
     Done,
 }
 

@@ -1,16 +1,26 @@
 //! Plans and autopilots: controllers that are asked, tick by tick, what the controls should be.
 //!
-//! Knows nothing of other craft or of the clock's grid. All that a pilot remembers is plain data.
+//! Knows nothing of the clock's grid, and of other craft only what it is told when it names one.
+//! All that a pilot remembers is plain data.
 
 mod ascent;
 mod attitude;
 mod burn;
 mod decision;
 mod manual;
+mod marks;
 mod pilot;
 mod plan;
+mod raw;
+mod task;
+mod wait;
 
-pub use decision::{Decision, Note, Outlook, Sense};
+pub use ascent::Orbit;
+pub use burn::Impulse;
+pub use decision::{Decision, Fleet, Note, Other, Outlook, Sense};
 pub use manual::{Hold, Manual};
-pub use pilot::Pilot;
-pub use plan::{Action, Orbit, Step, Trigger};
+pub use marks::Marks;
+pub use pilot::{Pilot, Standing};
+pub use plan::{Action, Otherwise, Step, Trigger, form};
+pub use raw::{Attitude, Throttle};
+pub use wait::turning_time;

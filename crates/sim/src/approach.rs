@@ -3,7 +3,7 @@
 use crate::forecast::state_on;
 use crate::{Craft, CraftId, Simulation};
 use worldline_orbit::{BodyId, Instant, State};
-use worldline_planet::Body;
+pub(crate) use worldline_pilot::turning_time;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Target {
@@ -17,12 +17,6 @@ pub struct Approach {
     pub time: Instant,
     pub distance: f64,
     pub speed: f64,
-}
-
-/// Seconds in which a path about `body` turns by no more than a few degrees.
-pub(crate) fn turning_time(body: &Body, state: State) -> f64 {
-    let radius = state.position.norm();
-    if radius > 0.0 { 0.1 * radius / state.velocity.norm().max((body.mu / radius).sqrt()) } else { f64::INFINITY }
 }
 
 /// The instants at which some quantity stops falling. `probe` gives its rate, and a safe step to take.

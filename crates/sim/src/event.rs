@@ -62,6 +62,25 @@ pub enum What {
     Destroyed {
         cause: String,
     },
+    /// An autopilot has solved its problem.
+    Planned {
+        summary: String,
+    },
+    /// `step` counts from 1.
+    StepDone {
+        step: usize,
+        name: Option<String>,
+        action: String,
+    },
+    /// The plan goes on, as the step said that it should.
+    StepFailed {
+        step: usize,
+        reason: String,
+    },
+    /// The plan waits on a flight that has failed.
+    PlanHeld {
+        other: String,
+    },
     PlanFailed {
         reason: String,
     },
@@ -86,6 +105,11 @@ impl Event {
 }
 
 impl What {
+    /// As the report spells it.
+    pub fn kind(&self) -> String {
+        serde_json::to_value(self).ok().and_then(|event| Some(event["kind"].as_str()?.to_owned())).unwrap_or_default()
+    }
+
     /// Whether a player who is warping time would want it to stop for this.
     pub fn matters(&self) -> bool {
         use What::*;

@@ -8,6 +8,7 @@ mod approach;
 mod components;
 mod craft;
 mod event;
+mod fleet;
 mod forecast;
 mod instruments;
 mod order;

@@ -179,6 +179,10 @@ impl Simulation {
             What::Touchdown => format!("touchdown at {:.1} m/s, at {place}", event.surface_speed),
             What::Splashdown => format!("splashdown at {:.1} m/s, at {place}", event.surface_speed),
             What::Destroyed { cause } => format!("destroyed: {cause}, at {place}{}", self.downrange(event)),
+            What::Planned { summary } => format!("plans to {summary}"),
+            What::StepDone { step, action, .. } => format!("step {step} done: {action}"),
+            What::StepFailed { step, reason } => format!("step {step} failed, and the plan goes on: {reason}"),
+            What::PlanHeld { other } => format!("held, since {other} has failed"),
             What::PlanFailed { reason } => format!("plan failed: {reason}"),
         }
     }

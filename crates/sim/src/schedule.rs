@@ -1,7 +1,7 @@
 //! Deciding what to run next: how far the clock may go, and which craft must run together.
 //!
 //! Nothing here affects the result. A tick is a no-op for a craft that is not due, and craft that
-//! are not linked do not affect each other, so any grouping that is wide enough gives the same flight.
+//! are neither linked nor named in one another's plans do not affect each other, so any grouping that is wide enough gives the same flight.
 
 use crate::components::components;
 use crate::proximity::{self, Bounds, SPLIT};
@@ -88,7 +88,7 @@ impl Scheduler {
         if !busy.contains(&true) {
             return Vec::new();
         }
-        let members = groups(state, system, busy, first, last);
+        let members = acquainted_groups(state, system, busy, first, last);
         let ran: BTreeSet<CraftId> = members.iter().flatten().map(|&index| state.craft[index].id).collect();
         self.clear_until.retain(|pair, _| !pair.iter().any(|id| ran.contains(id)));
         let mut slots: Vec<Option<Box<Craft>>> = state.craft.drain(..).map(Some).collect();
@@ -147,8 +147,45 @@ struct Whereabouts {
     brakes: f64,
 }
 
-/// Groups of indices such that no busy craft can come within linking distance of another group.
-fn groups(state: &State, system: &System, busy: &[bool], first: Instant, last: Instant) -> Vec<Vec<usize>> {
+/// As [`groups`], with each craft that runs beside those that its plan names, and beside those that wait on it.
+fn acquainted_groups(state: &State, system: &System, busy: &[bool], first: Instant, last: Instant) -> Vec<Vec<usize>> {
+    let (all, mut busy) = (|| state.craft.iter().enumerate(), busy.to_vec());
+    let named = |name| all().filter(move |(_, craft)| craft.answers_to(name)).map(|(index, _)| index);
+    let mut edges = Vec::new();
+    let mut known = vec![false; busy.len()];
+    loop {
+        let members = groups(state, system, &busy, edges.clone(), first, last);
+        let mut runs = vec![false; busy.len()];
+        members.iter().flatten().for_each(|&index| runs[index] = true);
+        let found = edges.len();
+        for (index, craft) in all() {
+            if known[index] || !(runs[index] || craft.pilot.awaited().flat_map(named).any(|other| runs[other])) {
+                continue;
+            }
+            let others: Vec<usize> = match craft.acquaintances() {
+                Some(names) => names.into_iter().flat_map(named).collect(),
+                None => (0..busy.len()).collect(),
+            };
+            // News could wake it, and then it could go anywhere.
+            busy[index] |= !others.is_empty();
+            known[index] = true;
+            edges.extend(others.into_iter().map(|other| (index, other)));
+        }
+        if edges.len() == found {
+            return members;
+        }
+    }
+}
+
+/// Groups of indices that `edges` join, such that no busy craft can come within linking distance of another group.
+fn groups(
+    state: &State,
+    system: &System,
+    busy: &[bool],
+    mut edges: Vec<(usize, usize)>,
+    first: Instant,
+    last: Instant,
+) -> Vec<Vec<usize>> {
     if state.craft.len() == 1 {
         return vec![vec![0]];
     }
@@ -192,7 +229,6 @@ fn groups(state: &State, system: &System, busy: &[bool], first: Instant, last: I
 
     let base = near[0].state.velocity;
     let fastest = near.iter().map(|one| (one.state.velocity - base).norm() + one.brakes).fold(0.0, f64::max);
-    let mut edges = Vec::new();
     for (a, one) in near.iter().enumerate() {
         let window = one.state.position.0.x + slack + 2.0 * fastest * seconds;
         for other in near[a + 1..].iter().take_while(|other| other.state.position.0.x <= window) {

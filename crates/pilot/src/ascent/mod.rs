@@ -4,15 +4,21 @@
 //! level cut-off. For a high orbit, that is the periapsis of a transfer, and a second burn follows.
 
 mod guidance;
+mod orbit;
 mod plane;
 mod sketch;
 
 use crate::attitude::{Target, accelerations};
-use crate::burn::Burn;
+use crate::burn::{Burn, Circularise};
 use crate::decision::{Outcome, Progress, out_of_propellant};
-use crate::{Action, Decision, Note, Orbit, Sense, Trigger};
+use crate::plan::Verb;
+use crate::task::Autopilot;
+use crate::wait::next_apsis;
+use crate::{Decision, Note, Sense};
 use guidance::{Insertion, Law, Leg, Planar, Problem};
-use plane::{Compass, Plane};
+pub use orbit::Orbit;
+pub(crate) use plane::Compass;
+use plane::Plane;
 use serde::{Deserialize, Serialize};
 use sketch::{Climb, Sketch, throttle_for};
 use worldline_flight::boundary::floor;
@@ -137,8 +143,10 @@ impl Ascent {
             stage: Stage::Climbing { began: situation.now, climb, azimuth, spent: 0.0 },
         })
     }
+}
 
-    pub fn activity(&self) -> (String, Option<Instant>) {
+impl Autopilot for Ascent {
+    fn activity(&self) -> (String, Option<Instant>) {
         match &self.stage {
             Stage::Climbing { .. } => ("climbing through the air".into(), None),
             Stage::Guided { solved, law, .. } => ("guiding to cut-off".into(), Some(solved.plus_seconds(law.duration))),
@@ -147,7 +155,7 @@ impl Ascent {
         }
     }
 
-    pub fn fly(&mut self, sense: &Sense, notes: &mut Vec<Note>) -> Outcome {
+    fn fly(&mut self, sense: &Sense, notes: &mut Vec<Note>) -> Outcome {
         match &mut self.stage {
             Stage::Climbing { spent, .. } | Stage::Guided { spent, .. } => {
                 *spent += sense.delta_v_gained;
@@ -161,21 +169,21 @@ impl Ascent {
                 }
             }
             Stage::Trimming(burn) => {
-                let progress = burn.fly(sense)?;
+                let progress = burn.fly(sense, notes)?;
                 if !matches!(progress, Progress::Done) {
                     return Ok(progress);
                 }
-                let apoapsis = Trigger::Apoapsis.time(sense)?;
-                let begin = apoapsis.plus_seconds(-Burn::lead(&Action::Circularise, apoapsis, sense));
+                let apoapsis = next_apsis(sense, true)?;
+                let begin = apoapsis.plus_seconds(-Circularise.lead(apoapsis, sense));
                 self.stage = Stage::Coasting { begin, apoapsis };
                 return Ok(Progress::Waiting(begin));
             }
             Stage::Coasting { begin, .. } if sense.situation.now < *begin => return Ok(Progress::Waiting(*begin)),
             Stage::Coasting { apoapsis, .. } => {
-                self.stage = Stage::Circularising(Burn::new(&Action::Circularise, *apoapsis, sense)?);
+                self.stage = Stage::Circularising(Circularise::burn(*apoapsis, sense)?);
                 return self.fly(sense, notes);
             }
-            Stage::Circularising(burn) => match burn.fly(sense)? {
+            Stage::Circularising(burn) => match burn.fly(sense, notes)? {
                 Progress::Done => {}
                 progress => return Ok(progress),
             },
@@ -184,7 +192,9 @@ impl Ascent {
         notes.push(Note::ReachedOrbit);
         Ok(Progress::Done)
     }
+}
 
+impl Ascent {
     fn check_orbit(&self, situation: &Situation) -> Result<(), String> {
         let (conic, radius) = (situation.conic(), self.radius(situation));
         let (apsides, inclination) =
@@ -204,16 +214,13 @@ impl Ascent {
     /// The burn, of nothing if the miss is small, that brings the real top of the transfer to the orbit.
     fn trim(&self, sense: &Sense) -> Result<Burn, String> {
         let (situation, radius) = (sense.situation, self.radius(sense.situation));
-        let miss = radius - sense.outlook.conic_at(Trigger::Apoapsis.time(sense)?).start.position.norm();
+        let miss = radius - sense.outlook.conic_at(next_apsis(sense, true)?).start.position.norm();
         // From vis-viva, the apoapsis rises by 4a²v/μ for each m/s at periapsis.
         let major_axis = self.insertion.radius + radius;
         let prograde = miss * situation.body.mu / (major_axis * major_axis * self.insertion.speed);
         let worth_it = miss.abs() > NEAR_ENOUGH;
-        Burn::new(
-            &Action::Burn { delta_v: [if worth_it { prograde } else { 0.0 }, 0.0, 0.0], throttle: 1.0 },
-            situation.now,
-            sense,
-        )
+        let delta_v = situation.rigid.state.orbital_axes()[0] * if worth_it { prograde } else { 0.0 };
+        Burn::new(delta_v, 1.0, situation.now, sense)
     }
 
     fn radius(&self, situation: &Situation) -> f64 {

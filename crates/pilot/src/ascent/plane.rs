@@ -47,7 +47,7 @@ impl Plane {
                 180.0 - least
             ));
         }
-        Ok(Self { inclination: orbit.inclination, northward: orbit.departure == Departure::North })
+        Ok(Self { inclination: orbit.inclination, northward: orbit.departure != Some(Departure::South) })
     }
 
     /// The level direction in which an orbit of this inclination passes through the craft.

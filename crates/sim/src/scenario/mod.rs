@@ -5,7 +5,7 @@ mod plan;
 
 use crate::Universe;
 use origin::{Pads, StateFile};
-use plan::StepFile;
+use plan::{Flight, StepFile};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -15,6 +15,8 @@ use worldline_input::quantity::Time;
 use worldline_input::{Document, Problem, Problems, Spanned};
 use worldline_orbit::{BodyId, Duration, Instant};
 use worldline_pilot::Step;
+pub use worldline_pilot::form::parse_instant;
+use worldline_pilot::form::{date_in_span, plain_text};
 use worldline_planet::{Departure, Place, System};
 
 /// A tenth of the speed of light, in m/s: Newton's laws are all that the simulation knows.
@@ -63,7 +65,7 @@ struct CraftFile {
     site: Option<Spanned<String>>,
     state: Option<Spanned<StateFile>>,
     #[serde(default)]
-    plan: Vec<Spanned<StepFile>>,
+    plan: Vec<StepFile>,
 }
 
 /// A string, or one of TOML's own dates.
@@ -73,7 +75,7 @@ struct When(String);
 
 impl From<toml::Value> for When {
     fn from(value: toml::Value) -> Self {
-        Self(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        Self(plain_text(&value))
     }
 }
 
@@ -83,25 +85,6 @@ struct Context<'a> {
     document: &'a Document,
     folder: &'a Path,
     start: Instant,
-}
-
-/// Reads a date, and refuses one at which the planets' places are not known.
-fn date_in_span(text: &str, system: &System) -> Result<Instant, String> {
-    let date = text.parse()?;
-    system.check_covers(date, text.trim()).map(|()| date)
-}
-
-/// Reads an instant given as a time from `start` (`90 min`, `T+90 min`) or as a date.
-pub fn parse_instant(text: &str, start: Instant, system: &System) -> Result<Instant, String> {
-    let text = text.trim();
-    let is_date = text.get(..2).is_some_and(|head| head.eq_ignore_ascii_case("jd"))
-        || text.get(2..).is_some_and(|tail| tail.matches(['-', '/']).count() > usize::from(tail.contains("e-")));
-    let instant = if is_date {
-        date_in_span(text, system)?
-    } else {
-        start.plus_seconds(text.strip_prefix(['T', 't']).unwrap_or(text).parse::<Time>()?.0)
-    };
-    if instant < start { Err(format!("{text} is before the start, {start}")) } else { Ok(instant) }
 }
 
 impl Scenario {
@@ -152,6 +135,13 @@ impl Scenario {
             if let (Some(design), Some((origin, _))) = (design, placed) {
                 craft.push(Entry { name: name.to_owned(), design: design.clone(), origin, plan });
             }
+        }
+        if problems.0.is_empty() {
+            let flights = file.craft.iter().zip(&craft);
+            let flights: Vec<_> = flights
+                .map(|(file, entry)| Flight { name: &entry.name, written: &file.plan, steps: &entry.plan })
+                .collect();
+            plan::check_names(&flights, &context, &mut problems);
         }
         problems.or(Self {
             start,

@@ -1,113 +1,78 @@
 //! The steps of a plan, as a scenario writes them.
 
-use super::{Context, When, parse_instant};
-use crate::order::check_action;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use worldline_input::quantity::{Angle, Length, Share, Speed};
+use super::Context;
+use std::collections::BTreeMap;
 use worldline_input::{Problem, Problems, Spanned, unknown};
-use worldline_pilot::{Action, Orbit, Step, Trigger};
+use worldline_pilot::form::{self, StepText};
+use worldline_pilot::{Action, Step, Trigger};
 use worldline_planet::Departure;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct StepFile {
-    at: Option<Spanned<When>>,
-    #[serde(rename = "do")]
-    verb: Spanned<String>,
-    altitude: Option<Length>,
-    inclination: Option<Angle>,
-    departure: Option<Departure>,
-    prograde: Option<Speed>,
-    normal: Option<Speed>,
-    radial: Option<Speed>,
-    throttle: Option<Share>,
-    /// Known only so that neither is taken for a misspelling of its opposite.
-    retrograde: Option<IgnoredAny>,
-    antinormal: Option<IgnoredAny>,
-}
+pub(super) type StepFile = Spanned<BTreeMap<Spanned<String>, toml::Value>>;
 
 /// `departure` is the launch site's own.
-pub(super) fn steps(
-    plan: &[Spanned<StepFile>],
-    departure: Departure,
-    context: &Context,
-) -> Result<Vec<Step>, Problems> {
+pub(super) fn steps(plan: &[StepFile], departure: Departure, context: &Context) -> Result<Vec<Step>, Problems> {
     let (mut steps, mut problems, mut latest) = (Vec::new(), Problems::default(), context.start);
     for written in plan {
-        let Some(step) = problems.keep(step(written, departure, context)) else { continue };
+        let text: StepText = written.get_ref().iter().map(|(key, value)| (key.get_ref().as_str(), value)).collect();
+        let read = text.read(form::Context { system: context.system, start: context.start });
+        let read = read.map_err(|mistake| problem(written, &mistake.key, &mistake.cause, context));
+        let Some(mut step) = problems.keep(read) else { continue };
         if let Trigger::Time(time) = step.at {
             if time < latest {
                 let cause = "this step's time is before an earlier step's; steps run in the order that they are listed";
-                problems.push(context.document.problem(&written.get_ref().verb, cause));
+                problems.push(problem(written, "at", cause, context));
             }
             latest = latest.max(time);
+        }
+        if let Action::Ascend(orbit) = &mut step.action {
+            orbit.leave_by_default(departure);
         }
         steps.push(step);
     }
     problems.or(steps)
 }
 
-fn step(step: &Spanned<StepFile>, departure: Departure, context: &Context) -> Result<Step, Problem> {
-    let (file, document) = (step.get_ref(), context.document);
-    let at = file.at.as_ref().map(|at| trigger(&at.get_ref().0, context).map_err(|cause| document.problem(at, cause)));
-    let at = at.transpose()?.unwrap_or(Trigger::AfterPrevious);
-    Ok(Step { at, action: file.action(departure).map_err(|cause| document.problem(&file.verb, cause))? })
+fn problem(step: &StepFile, key: &str, cause: &str, context: &Context) -> Problem {
+    let written = step.get_ref().keys().find(|own| own.get_ref() == key);
+    context.document.problem_in(written.map_or(step.span(), Spanned::span), cause)
 }
 
-fn trigger(text: &str, context: &Context) -> Result<Trigger, String> {
-    match text.trim().to_lowercase().as_str() {
-        "apoapsis" | "apogee" => Ok(Trigger::Apoapsis),
-        "periapsis" | "perigee" => Ok(Trigger::Periapsis),
-        word if !word.contains(|c: char| c.is_ascii_digit()) => {
-            Err(unknown("time or event", text, ["apoapsis", "periapsis", "T+60 s"]))
-        }
-        _ => parse_instant(text, context.start, context.system).map(Trigger::Time),
-    }
+/// One craft's or payload's plan, as it was written and as it was read.
+pub(super) struct Flight<'a> {
+    pub name: &'a str,
+    pub written: &'a [StepFile],
+    pub steps: &'a [Step],
 }
 
-impl StepFile {
-    fn action(&self, departure: Departure) -> Result<Action, String> {
-        let verb = self.verb.get_ref().trim().to_lowercase();
-        for (given, key, opposite) in
-            [(self.retrograde, "retrograde", "prograde"), (self.antinormal, "antinormal", "normal")]
-        {
-            if given.is_some() {
-                return Err(format!("there is no `{key}`; give a negative `{opposite}`"));
+/// Refuses a step that names a craft or a step that the scenario does not have, since it would wait for ever.
+pub(super) fn check_names(flights: &[Flight], context: &Context, problems: &mut Problems) {
+    for flight in flights {
+        for (written, step) in flight.written.iter().zip(flight.steps) {
+            if let Err(cause) = check_step(step, flight, flights) {
+                problems.push(problem(written, "do", &cause, context));
             }
         }
-        let action = match verb.as_str() {
-            "ascend" => Action::Ascend(Orbit {
-                altitude: self.altitude.ok_or("`ascend` needs an `altitude`, such as \"200 km\"")?.0,
-                inclination: self.inclination.map(|angle| angle.0),
-                departure: self.departure.unwrap_or(departure),
-            }),
-            "burn" => match [self.prograde, self.normal, self.radial] {
-                [None, None, None] => {
-                    return Err("`burn` needs `prograde`, `normal` or `radial`, such as \"100 m/s\"".into());
-                }
-                parts => Action::Burn {
-                    delta_v: parts.map(|part| part.unwrap_or_default().0),
-                    throttle: self.throttle.map_or(1.0, |share| share.0),
-                },
-            },
-            "circularise" | "circularize" => Action::Circularise,
-            "stage" => Action::Stage,
-            _ => return Err(unknown("action", &verb, ["ascend", "burn", "circularise", "stage"])),
-        };
-        let keys = [
-            ("altitude", self.altitude.is_some(), "ascend"),
-            ("inclination", self.inclination.is_some(), "ascend"),
-            ("departure", self.departure.is_some(), "ascend"),
-            ("prograde", self.prograde.is_some(), "burn"),
-            ("normal", self.normal.is_some(), "burn"),
-            ("radial", self.radial.is_some(), "burn"),
-            ("throttle", self.throttle.is_some(), "burn"),
-        ];
-        if let Some((key, _, owner)) = keys.iter().find(|(_, given, owner)| *given && *owner != verb) {
-            return Err(format!("the key \"{key}\" belongs to `{owner}`, not to `{verb}`"));
-        }
-        check_action(&action)?;
-        Ok(action)
     }
+}
+
+fn check_step(step: &Step, own: &Flight, flights: &[Flight]) -> Result<(), String> {
+    let named = |name: &str| flights.iter().find(|flight| flight.name == name);
+    let mut others = Vec::new();
+    step.visit_others(&mut |name| others.push(name));
+    if let Some(name) =
+        others.iter().find(|name| !flights.iter().any(|flight| crate::fleet::is_piece_of(name, flight.name)))
+    {
+        return Err(unknown("craft", name, flights.iter().map(|flight| flight.name)));
+    }
+    if step.action.target() == Some(own.name) {
+        return Err("a craft cannot be its own target".into());
+    }
+    if let Some((name, flight)) = step.at.step().zip(step.at.craft().map_or(Some(own), named)) {
+        let all = flight.steps.iter().flat_map(|step| step.fallback().iter().chain([step]));
+        let names: Vec<&str> = all.filter_map(|step| step.name.as_deref()).collect();
+        if !names.contains(&name) {
+            return Err(unknown(&format!("step of {}", flight.name), name, names));
+        }
+    }
+    step.fallback().iter().try_for_each(|step| check_step(step, own, flights))
 }

@@ -2,6 +2,7 @@
 
 use super::{Group, Tick};
 use crate::craft::{Flight, Motion};
+use crate::fleet::Others;
 use crate::proximity::{self, Link};
 use crate::report::Elements;
 use crate::{Craft, CraftId, Order, Status, What, forecast};
@@ -15,11 +16,13 @@ impl Group<'_> {
         let mut index = 0;
         while index < self.craft.len() {
             let (mut tick, craft) = self.split();
-            let (craft, mut pieces) = (&mut craft[index], Vec::new());
+            let (before, rest) = craft.split_at_mut(index);
+            let ([craft, after @ ..], mut pieces) = (rest, Vec::new()) else { break };
+            let others = Others { craft: [before, after], system: tick.space.system, now: tick.now };
             if craft.status() != Status::Destroyed
                 && (craft.is_ticking() || craft.wake.is_some_and(|wake| wake <= tick.now))
             {
-                tick.ask_pilot(craft, &mut pieces);
+                tick.ask_pilot(craft, &others, &mut pieces);
             }
             if !pieces.is_empty() {
                 self.adopt(index, pieces);
@@ -52,7 +55,7 @@ impl Group<'_> {
 }
 
 impl Tick<'_, '_> {
-    fn ask_pilot(&mut self, craft: &mut Craft, pieces: &mut Vec<Craft>) {
+    fn ask_pilot(&mut self, craft: &mut Craft, fleet: &Others, pieces: &mut Vec<Craft>) {
         if !craft.vehicle.structure().has_command {
             craft.wake = None;
             return;
@@ -67,7 +70,15 @@ impl Tick<'_, '_> {
             let Craft { pilot, vehicle, motion, .. } = craft;
             let outlook = &forecast::Unburnt { space: self.space, situation: &situation, motion, vehicle };
             let decision = pilot.decide(
-                &Sense { situation: &situation, vehicle, grounded, delta_v_gained: gained, outlook },
+                &Sense {
+                    situation: &situation,
+                    vehicle,
+                    grounded,
+                    delta_v_gained: gained,
+                    outlook,
+                    space: self.space,
+                    fleet,
+                },
                 &mut notes,
             );
             if !decision.stage {
@@ -96,6 +107,10 @@ impl Tick<'_, '_> {
         for note in notes {
             let what = match note {
                 Note::Failed(reason) => What::PlanFailed { reason },
+                Note::Planned(summary) => What::Planned { summary },
+                Note::StepDone { index, name, action } => What::StepDone { step: index + 1, name, action },
+                Note::StepFailed { index, reason } => What::StepFailed { step: index + 1, reason },
+                Note::Held(other) => What::PlanHeld { other },
                 Note::ReachedOrbit => {
                     let Elements { periapsis_altitude_km, apoapsis_altitude_km, inclination_deg } =
                         Elements::of(&craft.situation(self.space.system, self.now));

@@ -8,6 +8,7 @@ mod command;
 mod landing;
 mod link;
 mod motion;
+mod news;
 mod regime;
 
 use crate::proximity::Link;
@@ -41,12 +42,14 @@ struct Tick<'a, 'b> {
 impl<'a> Group<'a> {
     pub fn run_to(&mut self, last: Instant) {
         while self.now <= last {
+            let logged = self.events.len();
             if self.now > self.start {
                 self.move_craft();
             }
             self.command();
             self.relink();
             self.choose_regimes();
+            self.spread_news(logged);
             self.now += TICK;
         }
     }

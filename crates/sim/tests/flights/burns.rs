@@ -1,7 +1,7 @@
 use crate::support::*;
 use worldline_flight::Aim;
 use worldline_orbit::{Conic, G0, State};
-use worldline_pilot::{Action, Hold, Step, Trigger};
+use worldline_pilot::{Action, Hold, Impulse, Step, Trigger};
 use worldline_sim::{Order, Simulation, Status};
 use worldline_testing::assert_near;
 
@@ -72,10 +72,8 @@ fn steps_follow_one_another_and_wait_for_an_apsis() {
 fn adding_tomorrows_burn_leaves_todays_alone() {
     let plan = r#"{ at = "T+60 s", do = "burn", prograde = "300 m/s" }"#;
     let (mut edited, mut twin) = (burning("probe", plan), burning("probe", plan));
-    let step = Step {
-        at: Trigger::Time(edited.at(86_400.0)),
-        action: Action::Burn { delta_v: [5.0, 0.0, 0.0], throttle: 1.0 },
-    };
+    let burn = Action::Burn(Impulse { delta_v: [5.0, 0.0, 0.0], throttle: 1.0 });
+    let step = Step::new(Trigger::Time(edited.at(86_400.0)), burn);
     edited.run_to(60.0).tell("A", Order::AddStep(step));
     assert_eq!(edited.run_to(1000.0).events(), twin.run_to(1000.0).events());
     assert_eq!(edited.run_to(90_000.0).delta_vs().len(), 2);

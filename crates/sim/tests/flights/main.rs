@@ -5,6 +5,7 @@ mod burns;
 mod contact;
 mod nasa;
 mod neighbours;
+mod plans;
 mod precise;
 mod repeatability;
 mod saves;

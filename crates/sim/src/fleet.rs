@@ -1,0 +1,59 @@
+//! How a plan knows of other craft: by name, and only of those that run in its own group.
+
+use crate::{Craft, Order, Status};
+use worldline_orbit::Instant;
+use worldline_pilot::{Fleet, Marks, Other};
+use worldline_planet::System;
+
+/// The rest of a group, while one of its craft is asked.
+#[derive(Clone, Copy)]
+pub(crate) struct Others<'a> {
+    pub craft: [&'a [Box<Craft>]; 2],
+    pub system: &'a System,
+    pub now: Instant,
+}
+
+impl Others<'_> {
+    fn named(&self, name: &str) -> Option<&Craft> {
+        self.craft.iter().copied().flatten().map(Box::as_ref).find(|craft| craft.name == name)
+    }
+}
+
+impl Fleet for Others<'_> {
+    fn find(&self, name: &str) -> Result<Other<'_>, String> {
+        let craft = self.named(name).ok_or_else(|| format!("{name} is not flying on its own"))?;
+        if craft.status() == Status::Destroyed {
+            return Err(format!("{name} has been destroyed"));
+        }
+        Ok(Other {
+            situation: craft.situation(self.system, self.now),
+            vehicle: &craft.vehicle,
+            grounded: craft.status() == Status::Resting,
+        })
+    }
+
+    fn marks(&self, name: &str) -> Option<&Marks> {
+        self.named(name).map(|craft| &craft.pilot.marks)
+    }
+}
+
+/// Whether `name` is that craft's, or one that staging could give to a piece of it.
+pub(crate) fn is_piece_of(name: &str, craft: &str) -> bool {
+    name.strip_prefix(craft).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+}
+
+impl Craft {
+    /// Whether this is the craft of that name, or could let it go.
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        is_piece_of(name, &self.name)
+    }
+
+    /// The names that its pilot might ask about before it next meets the other groups; `None` if an order that is
+    /// waiting could make that any name at all.
+    pub(crate) fn acquaintances(&self) -> Option<Vec<&str>> {
+        let mut names = Vec::new();
+        self.pilot.remaining().iter().for_each(|step| step.visit_others(&mut |name| names.push(name)));
+        let by_hand = |order: &Order| matches!(order, Order::Throttle(_) | Order::Stick(_) | Order::Hold(_));
+        self.inbox.iter().all(by_hand).then_some(names)
+    }
+}
