@@ -45,7 +45,7 @@ impl Buoyancy {
                 // At this distance the four have the disc's own second moment, which sets how it rights itself.
                 let out = ring.radius * std::f64::consts::FRAC_1_SQRT_2;
                 let cell = |way: Vector<Hull>| Cell {
-                    centre: part.position + Vector::X * ring.x + way * out,
+                    centre: part.point(Vector::X * ring.x + way * out),
                     volume,
                     area,
                     length: ring.drop,

@@ -1,7 +1,7 @@
 //! A design file: a tree of parts, and the order of their stages.
 
 use crate::catalogue::{Choices, Dimension};
-use crate::{Catalogue, Finish, Part, Shape, Structure, Vehicle};
+use crate::{Catalogue, Device, Finish, Part, Shape, Structure, Vehicle, tree};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
@@ -25,9 +25,12 @@ pub struct Design {
 #[serde(deny_unknown_fields)]
 struct DesignFile {
     title: String,
-    /// In firing order: the engines to light and the decouplers to release.
+    /// In firing order: the parts to light, deploy or release.
     #[serde(default)]
     stages: Vec<Vec<Spanned<String>>>,
+    /// Action groups by name, such as `abort` or `1`.
+    #[serde(default)]
+    groups: BTreeMap<String, Vec<Spanned<String>>>,
     part: Spanned<Vec<Entry>>,
 }
 
@@ -47,6 +50,8 @@ struct Entry {
     offset: Length,
     #[serde(default)]
     angle: Angle,
+    #[serde(default)]
+    tilt: Angle,
     feeds: Option<Spanned<String>>,
     diameter: Option<Spanned<Length>>,
     top_diameter: Option<Spanned<Length>>,
@@ -55,6 +60,9 @@ struct Entry {
     contents: Option<Spanned<String>>,
     fill: Option<Spanned<Share>>,
     finish: Option<Finish>,
+    thrust_limit: Option<Spanned<Share>>,
+    crew: Option<Spanned<u32>>,
+    deployed: Option<Spanned<bool>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,8 +76,6 @@ enum Joint {
 struct Assembly<'a> {
     document: &'a Document,
     parts: Vec<Part>,
-    /// For each part, the direction from the part that it was attached to.
-    outward: Vec<Vector<Hull>>,
     /// The copies of each entry. An entry with a problem has none.
     copies: BTreeMap<&'a str, Range<usize>>,
 }
@@ -82,7 +88,7 @@ impl Design {
             return Err(document.problem(&file.part, "a design needs at least one part").into());
         }
         let mut problems = Problems::default();
-        let mut assembly = Assembly { document, parts: Vec::new(), outward: Vec::new(), copies: BTreeMap::new() };
+        let mut assembly = Assembly { document, parts: Vec::new(), copies: BTreeMap::new() };
         for entry in entries {
             let first = assembly.parts.len();
             problems.keep(assembly.add(entry, catalogue));
@@ -93,13 +99,20 @@ impl Design {
                 problems.keep(assembly.put_in_stage(id, stage));
             }
         }
+        for (group, id) in file.groups.iter().flat_map(|(group, ids)| ids.iter().map(move |id| (group, id))) {
+            let parts = problems.keep(assembly.switchable(id));
+            parts.into_iter().flatten().for_each(|part| part.groups.push(group.clone()));
+        }
         for entry in entries {
             problems.keep(assembly.connect(entry));
         }
         problems.or(())?;
 
-        let copies = assembly.copies.clone();
-        let structure = Arc::new(Structure::new(assembly.rooted_at_command_part()));
+        let Assembly { mut parts, copies, .. } = assembly;
+        if let Some(root) = tree::natural_root(&parts) {
+            tree::reroot(&mut parts, root);
+        }
+        let structure = Arc::new(Structure::new(parts));
         let mut problems = Problems::default();
         for entry in entries {
             let lacks =
@@ -142,16 +155,17 @@ impl Assembly<'_> {
             (Dimension::Length, &entry.length),
             (Dimension::Span, &entry.span),
         ];
-        let choices =
-            Choices { kind: &entry.kind, size, contents: &entry.contents, fill: &entry.fill, finish: entry.finish };
-        let part = Part { id: entry.id.get_ref().clone(), ..catalogue.resolve(&choices, document)? };
+        let Entry { kind, contents, fill, finish, thrust_limit, crew, deployed, .. } = entry;
+        let choices = Choices { kind, size, contents, fill, finish: *finish, thrust_limit, crew, deployed };
+        let first = self.parts.len();
+        let part =
+            Part { id: entry.id.get_ref().clone(), entry: first as u32, ..catalogue.resolve(&choices, document)? };
 
         let joints = [(Joint::Above, &entry.above), (Joint::Below, &entry.below), (Joint::Beside, &entry.beside)];
         let joints: Vec<_> = joints.into_iter().filter_map(|(joint, id)| Some((joint, id.as_ref()?))).collect();
         let (joint, parents) = match joints[..] {
             [] if self.copies.is_empty() && entry.count.is_none() && !part.is_fairing() => {
                 self.parts.push(part);
-                self.outward.push(Vector::X);
                 return Ok(());
             }
             [(joint, id)] if !self.copies.is_empty() => (joint, self.find(id)?),
@@ -177,48 +191,30 @@ impl Assembly<'_> {
             return refuse("has copies in one place; give their ring a `radius`");
         }
 
-        let (first, several) = (self.parts.len(), parents.len() * count > 1);
+        let several = parents.len() * count > 1;
         for (parent, copy) in parents.flat_map(|parent| (0..count).map(move |copy| (parent, copy))) {
             let number = self.parts.len();
             let id = if several { format!("{}.{}", part.id, number - first + 1) } else { part.id.clone() };
-            let roll = self.parts[parent].roll + entry.angle.0 + TAU * copy as f64 / count as f64;
-            self.attach(
-                Part { number: number as u32, id, parent: Some(parent as u32), roll, ..part.clone() },
-                parent,
-                joint,
-                entry,
-            );
+            let roll = entry.angle.0 + TAU * copy as f64 / count as f64;
+            let copy = Part { number: number as u32, id, parent: Some(parent as u32), ..part.clone() };
+            self.parts.push(attach(copy, &self.parts[parent], joint, roll, entry));
         }
         Ok(())
     }
 
-    fn attach(&mut self, mut part: Part, parent: usize, joint: Joint, entry: &Entry) {
-        let parent = &self.parts[parent];
-        let (length, parent_length) = (part.shape.length(), parent.shape.length());
-        let out = Rotation::by(Vector::X * part.roll) * Vector::Y;
-        let (along, across, outward) = match joint {
-            Joint::Above => (length, 0.0, Vector::X),
-            Joint::Below => (-parent_length, 0.0, -Vector::X),
-            Joint::Beside => {
-                let skin =
-                    parent.shape.radius_at(entry.offset.0 - 0.5 * parent_length).unwrap_or(parent.shape.radius());
-                let own = if matches!(part.shape, Shape::Fin { .. }) { 0.0 } else { part.shape.radius() };
-                (0.5 * (length - parent_length), skin + own, out)
-            }
-        };
-        part.position = parent.position + Vector::X * (along + entry.offset.0) + out * (across + entry.radius.0);
-        self.outward.push(if part.is_fairing() { out } else { outward });
-        self.parts.push(part);
+    fn switchable(&mut self, id: &Spanned<String>) -> Result<&mut [Part], Problem> {
+        let copies = self.find(id)?;
+        match self.parts[copies.clone()].iter().find(|part| !part.is_switchable()) {
+            Some(part) => Err(self.document.problem(id, format!("a {} has nothing to light or release", part.kind))),
+            None => Ok(&mut self.parts[copies]),
+        }
     }
 
     fn put_in_stage(&mut self, id: &Spanned<String>, stage: usize) -> Result<(), Problem> {
-        let copies = self.find(id)?;
-        for part in &mut self.parts[copies] {
-            if part.engine.is_none() && part.decoupler.is_none() {
-                return Err(self.document.problem(id, format!("a {} has nothing to light or release", part.kind)));
-            }
+        let document = self.document;
+        for part in self.switchable(id)? {
             if part.stage.replace(stage).is_some() {
-                return Err(self.document.problem(id, format!("\"{}\" is in two stages", id.get_ref())));
+                return Err(document.problem(id, format!("\"{}\" is in two stages", id.get_ref())));
             }
         }
         Ok(())
@@ -227,7 +223,10 @@ impl Assembly<'_> {
     /// Lays the entry's fuel line, and checks that it is staged if it is an engine.
     fn connect(&mut self, entry: &Entry) -> Result<(), Problem> {
         let copies = self.find(&entry.id)?;
-        if self.parts[copies.clone()].iter().any(|part| part.engine.is_some() && part.stage.is_none()) {
+        if self.parts[copies.clone()]
+            .iter()
+            .any(|part| part.engine.is_some() && part.stage.is_none() && part.groups.is_empty())
+        {
             return Err(self
                 .document
                 .problem(&entry.id, format!("engine \"{}\" is in no stage; add it to `stages`", entry.id.get_ref())));
@@ -241,24 +240,29 @@ impl Assembly<'_> {
         }
         Ok(())
     }
+}
 
-    /// Turns the tree round so that every decoupler lets go on the side of the first command part,
-    /// whichever part the file started from.
-    fn rooted_at_command_part(mut self) -> Vec<Part> {
-        let mut next = self.parts.iter().position(|part| part.command);
-        let mut towards_command: Option<(u32, Vector<Hull>)> = None;
-        while let Some(index) = next {
-            next = self.parts[index].parent.map(|parent| parent as usize);
-            let outward = self.outward[index];
-            self.parts[index].parent = towards_command.map(|(part, _)| part);
-            self.outward[index] = towards_command.map_or(outward, |(_, direction)| -direction);
-            towards_command = Some((index as u32, outward));
+/// Places a part against its parent, `roll` round the parent's axis. The entry's offsets are in the parent's axes.
+fn attach(mut part: Part, parent: &Part, joint: Joint, roll: f64, entry: &Entry) -> Part {
+    let (length, parent_length, tilt) = (part.shape.length(), parent.shape.length(), entry.tilt.0);
+    let (out, lean) = (Vector::Y, Rotation::by(Vector::Z * tilt));
+    // A tilted part is set as near as its own outline allows.
+    let (lying, upright) = libm::sincos(tilt);
+    let (half, is_fin) = (0.5 * length, matches!(part.shape, Shape::Fin { .. }));
+    let radius = if is_fin { 0.0 } else { part.shape.radius() };
+    let [tall, wide] = [(half, radius), (radius, half)].map(|(a, b)| a * upright.abs() + b * lying.abs());
+    let (along, across, outward) = match joint {
+        Joint::Above => (tall, 0.0, Vector::X),
+        Joint::Below => (-parent_length - tall, 0.0, -Vector::X),
+        Joint::Beside => {
+            let skin = parent.shape.radius_at(entry.offset.0 - 0.5 * parent_length).unwrap_or(parent.shape.radius());
+            let sunk = matches!(part.device, Some(Device::Gear(_)));
+            (-0.5 * parent_length, skin + if sunk { 0.0 } else { wide }, out)
         }
-        for (part, outward) in self.parts.iter_mut().zip(self.outward) {
-            if let Some(decoupler) = &mut part.decoupler {
-                decoupler.push = outward * decoupler.push.norm();
-            }
-        }
-        self.parts
-    }
+    };
+    let centre: Vector<Hull> = Vector::X * (along + entry.offset.0) + out * (across + entry.radius.0);
+    (part.position, part.turn) = (centre + lean * Vector::X * half, lean);
+    part.outward = if part.is_fairing() { out } else { outward };
+    part.move_by(parent.turn * Rotation::by(Vector::X * roll), parent.position);
+    part
 }

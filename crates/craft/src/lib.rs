@@ -1,29 +1,38 @@
 //! Parts, designs, mass, staging, propellant flow, delta-v and aerodynamic tables.
 //!
 //! Knows no planet. A [`Catalogue`] resolves a design file into [`Part`]s, a [`Structure`] folds
-//! those into tables, and a [`Vehicle`] adds what changes in flight: propellant and staging.
+//! those into tables, and a [`Vehicle`] adds what changes in flight: propellant, switches, heat and charge.
 
 pub mod aero;
 pub mod buoyancy;
 mod catalogue;
 mod design;
+mod device;
 pub mod mass;
+mod operation;
 mod part;
-mod performance;
 mod plumbing;
 pub mod shape;
 mod structure;
+mod tree;
 mod vehicle;
 
 pub use catalogue::Catalogue;
 pub use design::Design;
+pub use device::{Device, Electrics, Gear, Limits, Parachute, Port, Thruster, Wheel, Wing};
 pub use mass::MassProperties;
+pub use operation::Operation;
 pub use part::{Decoupler, Engine, Finish, Part, Portion};
-pub use performance::{Phase, StageSummary};
-pub use plumbing::{Bank, Pool};
+pub use plumbing::{Bank, Jets, Pool};
 pub use shape::Shape;
-pub use structure::Structure;
-pub use vehicle::{Departure, StoredVehicle, Vehicle};
+pub use structure::{Set, Structure};
+pub use vehicle::{
+    Cabin, Canopy, Condition, Departure, Foot, Harm, Phase, Sample, StageSummary, StoredVehicle, Strain, Vehicle, Wind,
+};
 
+/// The resource that thrusters burn.
+pub const MONOPROPELLANT: &str = "hydrazine";
+/// No design has this many parts, which leaves the higher bits of a part's number free to tell docked craft apart.
+pub const PART_NUMBERS: u32 = 1 << 14;
 /// The pressure at which an engine's sea-level figures are quoted.
 pub const SEA_LEVEL_PRESSURE: f64 = 101_325.0;

@@ -22,10 +22,10 @@ pub struct MassProperties {
 }
 
 impl Moments {
-    /// A mass at `centre`, with the given mean square extent along each axis.
-    fn of(mass: f64, centre: Vector<Hull>, spread: Vector3<f64>) -> Self {
-        let second = centre.0 * centre.0.transpose() + Matrix3::from_diagonal(&spread);
-        Self { mass, first: centre.0 * mass, second: second * mass }
+    /// A mass at `centre`, with the given mean square extent in every direction, and more along `axis`.
+    fn of(mass: f64, centre: Vector<Hull>, spread: f64, axis: Vector<Hull>, more: f64) -> Self {
+        let own = Matrix3::identity() * spread + axis.0 * axis.0.transpose() * more;
+        Self { mass, first: centre.0 * mass, second: (centre.0 * centre.0.transpose() + own) * mass }
     }
 
     /// The part's dry mass, spread over its surface.
@@ -33,7 +33,7 @@ impl Moments {
         let panels = part
             .placed(part.shape.panels())
             .into_iter()
-            .map(|panel| Self::of(panel.area, panel.centre, Vector3::repeat(1e-4)));
+            .map(|panel| Self::of(panel.area, panel.centre, 1e-4, Vector::X, 0.0));
         panels.sum::<Self>().with_mass(part.dry_mass)
     }
 
@@ -43,8 +43,10 @@ impl Moments {
             let across = 0.25 * ring.radius * ring.radius;
             Self::of(
                 ring.volume(),
-                part.position + Vector::X * ring.x,
-                Vector3::new(ring.drop * ring.drop / 12.0, across, across),
+                part.point(Vector::X * ring.x),
+                across,
+                part.axis(),
+                ring.drop * ring.drop / 12.0 - across,
             )
         });
         slices.sum::<Self>().with_mass(mass)

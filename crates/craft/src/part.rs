@@ -1,6 +1,7 @@
 //! A part with its options chosen and its place in a craft found.
 
 use crate::shape::{Panel, Shape, Shell};
+use crate::{Device, Electrics, Gear, Limits, Parachute, Port};
 use serde::{Deserialize, Serialize};
 use worldline_orbit::{Hull, Rotation, Vector};
 
@@ -11,6 +12,8 @@ pub struct Part {
     pub number: u32,
     /// The design's name for it; symmetric copies end in `.1`, `.2` and so on.
     pub id: String,
+    /// The number of the first of those copies.
+    pub entry: u32,
     /// The catalogue's name for it.
     pub kind: String,
     /// The neighbour on the way to the design's command part.
@@ -18,8 +21,10 @@ pub struct Part {
     pub shape: Shape,
     /// Of the shape's origin.
     pub position: Vector<Hull>,
-    /// About the x axis.
-    pub roll: f64,
+    /// The craft's axes from the shape's.
+    pub turn: Rotation<Hull, Hull>,
+    /// The direction in which it would leave its parent.
+    pub outward: Vector<Hull>,
     pub finish: Finish,
     pub dry_mass: f64,
     pub cost: f64,
@@ -37,8 +42,30 @@ pub struct Part {
     pub engine: Option<Engine>,
     pub decoupler: Option<Decoupler>,
     pub command: bool,
-    /// What it can apply about each axis.
+    /// What its reaction wheels can apply about each axis.
     pub torque: f64,
+    #[serde(default)]
+    pub device: Option<Device>,
+    #[serde(default)]
+    pub limits: Limits,
+    #[serde(default)]
+    pub electrics: Electrics,
+    #[serde(default)]
+    pub seats: u32,
+    /// How many of those are taken at the start.
+    #[serde(default)]
+    pub crew: u32,
+    /// The action groups that switch it.
+    #[serde(default)]
+    pub groups: Vec<String>,
+    /// Whether it works from the start, if it is in no stage.
+    #[serde(default)]
+    pub starts_on: bool,
+    /// Whether it is only needed in thick air, as a fairing or an escape tower is.
+    pub cover: bool,
+    /// Whether it was the root of a craft that has docked.
+    #[serde(default)]
+    pub heads_craft: bool,
 }
 
 /// An amount of one resource.
@@ -48,7 +75,7 @@ pub struct Portion {
     pub amount: f64,
 }
 
-/// Thrusts along +x.
+/// Thrusts along the part's own +x.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Engine {
     pub vacuum_thrust: f64,
@@ -59,13 +86,16 @@ pub struct Engine {
     pub gimbal: f64,
     /// Shares of the mass flow.
     pub propellants: Vec<Portion>,
+    /// Once lit, it burns the part's own contents to the end.
+    #[serde(default)]
+    pub solid: bool,
 }
 
 /// Cuts the joint to its parent.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Decoupler {
-    /// The velocity at which its side leaves.
-    pub push: Vector<Hull>,
+    /// At which its side leaves.
+    pub speed: f64,
 }
 
 /// What the surface looks like.
@@ -81,31 +111,92 @@ pub enum Finish {
 }
 
 impl Part {
-    pub fn turn(&self) -> Rotation<Hull, Hull> {
-        Rotation::by(Vector::X * self.roll)
+    /// A point of its shape, in the craft's frame.
+    pub fn point(&self, own: Vector<Hull>) -> Vector<Hull> {
+        self.position + self.turn * own
+    }
+
+    /// The direction of its top.
+    pub fn axis(&self) -> Vector<Hull> {
+        self.turn * Vector::X
     }
 
     /// Halfway down its axis.
     pub fn centre(&self) -> Vector<Hull> {
-        self.position - Vector::X * (0.5 * self.shape.length())
+        self.point(Vector::X * (-0.5 * self.shape.length()))
+    }
+
+    /// Its id without a copy's number.
+    pub fn entry_name(&self) -> &str {
+        self.id.rsplit_once('.').filter(|(_, copy)| copy.parse::<u32>().is_ok()).map_or(&self.id, |(name, _)| name)
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        self.id == name || self.entry_name() == name
     }
 
     pub fn is_fairing(&self) -> bool {
         self.shape.shell() == Shell::Half
     }
 
+    pub fn gear(&self) -> Option<Gear> {
+        if let Some(Device::Gear(gear)) = self.device { Some(gear) } else { None }
+    }
+
+    pub fn parachute(&self) -> Option<Parachute> {
+        if let Some(Device::Parachute(parachute)) = self.device { Some(parachute) } else { None }
+    }
+
+    /// Whether it is a port that is latched to its parent.
+    pub fn is_mated(&self) -> bool {
+        self.device == Some(Device::Port(Port { mated: true }))
+    }
+
+    pub(crate) fn set_mated(&mut self, mated: bool) {
+        if let Some(Device::Port(port)) = &mut self.device {
+            port.mated = mated;
+        }
+    }
+
+    /// Whether a stage, an action group or an order can light, deploy or release it.
+    pub fn is_switchable(&self) -> bool {
+        self.engine.is_some()
+            || self.decoupler.is_some()
+            || self.gear().is_some_and(|gear| gear.retracts)
+            || matches!(self.device, Some(Device::Thruster(_) | Device::Parachute(_) | Device::Panel { .. }))
+    }
+
+    /// Whether its contents are for its own use alone.
+    pub(crate) fn is_sealed(&self) -> bool {
+        self.device == Some(Device::Shield) || self.engine.as_ref().is_some_and(|engine| engine.solid)
+    }
+
+    /// Whether it can hold crew or samples.
+    pub fn has_cabin(&self) -> bool {
+        self.seats > 0 || self.device == Some(Device::Sampler)
+    }
+
     /// [`Shape::corners`] in the craft's frame.
     pub fn corners(&self) -> Vec<Vector<Hull>> {
-        let turn = self.turn();
-        self.shape.corners().into_iter().map(|corner| self.position + turn * corner).collect()
+        self.shape.corners().into_iter().map(|corner| self.point(corner)).collect()
     }
 
     /// Panels of its shape, moved into the craft's frame.
     pub(crate) fn placed(&self, mut panels: Vec<Panel>) -> Vec<Panel> {
-        let turn = self.turn();
         for panel in &mut panels {
-            (panel.centre, panel.normal) = (self.position + turn * panel.centre, turn * panel.normal);
+            (panel.centre, panel.normal) = (self.point(panel.centre), self.turn * panel.normal);
         }
         panels
+    }
+
+    /// Turns it about the craft's origin, and then shifts it.
+    pub(crate) fn move_by(&mut self, turn: Rotation<Hull, Hull>, shift: Vector<Hull>) {
+        (self.position, self.turn, self.outward) =
+            (turn * self.position + shift, turn * self.turn, turn * self.outward);
+    }
+
+    pub(crate) fn renumber(&mut self, change: impl Fn(u32) -> u32) {
+        (self.number, self.entry) = (change(self.number), change(self.entry));
+        (self.parent, self.feeds) = (self.parent.map(&change), self.feeds.map(&change));
     }
 }

@@ -1,11 +1,12 @@
-//! Tanks folded into pools and engines into banks, so that a tick's cost does not grow with the
-//! number of parts.
+//! Tanks folded into pools, engines into banks and thrusters into jets, so that a tick's cost does not
+//! grow with the number of parts.
 //!
-//! A section is a group of parts with no decoupler between them. Its engines draw first on the
-//! sections that feed it, farthest first, and then on its own tanks.
+//! A section is a group of parts with no decoupler or docking joint between them. Its engines draw
+//! first on the sections that feed it, farthest first, and then on its own tanks.
 
 use crate::mass::Moments;
-use crate::{Engine, Part};
+use crate::tree::{groups, index_of};
+use crate::{Device, Engine, MONOPROPELLANT, Part, Set};
 use worldline_orbit::{Hull, Vector};
 
 /// All of one resource in one section. Its tanks drain together.
@@ -15,21 +16,29 @@ pub struct Pool {
     pub capacity: f64,
     /// What it holds at the start.
     pub load: f64,
-    /// One of its tanks, by index among the structure's parts.
-    pub tank: usize,
+    /// By rising index among the structure's parts, each with its capacity.
+    pub tanks: Vec<(usize, f64)>,
+    /// The set that alone can use it, for a solid motor's grain or a shield's ablator.
+    pub sealed: Option<usize>,
     pub(crate) moments_per_kg: Moments,
     section: usize,
 }
 
-/// Like engines in one section and one stage.
+/// The engines of one set in one section.
 #[derive(Debug, Clone)]
 pub struct Bank {
     /// By index among the structure's parts.
     pub parts: Vec<usize>,
+    pub set: usize,
+    /// `usize::MAX` if only an action group lights it.
     pub stage: usize,
     /// Their total thrust, flow and exit area.
     pub engine: Engine,
+    /// What they draw at full throttle, in watts.
+    pub draw: f64,
     pub centre: Vector<Hull>,
+    /// The direction in which they push.
+    pub axis: Vector<Hull>,
     /// Their mean distance from the craft's axis, with which they roll it.
     pub roll_arm: f64,
     /// The mean of the directions in which they push to roll it: zero for a ring.
@@ -39,37 +48,58 @@ pub struct Bank {
     pub(crate) sources: Vec<Vec<Vec<usize>>>,
 }
 
+/// The thrusters of one set in one section. They are fired in balance, so that a push does not turn
+/// the craft and a turn does not push it.
+#[derive(Debug, Clone)]
+pub struct Jets {
+    pub set: usize,
+    pub pool: usize,
+    /// Along any one axis.
+    pub force: f64,
+    /// About each axis, and the thrust that is spent on it.
+    pub torque: Vector<Hull>,
+    pub turning_thrust: Vector<Hull>,
+    pub exhaust_speed: f64,
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Plumbing {
     pub pools: Vec<Pool>,
     pub banks: Vec<Bank>,
+    pub jets: Vec<Jets>,
 }
 
 impl Bank {
-    /// The share of full flow at which it runs when asked for `throttle`.
+    /// The share of full flow at which it runs when asked for `throttle`. A lit solid takes no notice.
     pub fn setting(&self, throttle: f64) -> f64 {
-        if throttle > 0.0 { throttle.clamp(self.engine.min_throttle, 1.0) } else { 0.0 }
+        if throttle > 0.0 || self.engine.solid { throttle.clamp(self.engine.min_throttle, 1.0) } else { 0.0 }
     }
 
     pub fn thrust(&self, throttle: f64, pressure: f64) -> f64 {
         (self.setting(throttle) * self.engine.vacuum_thrust - pressure * self.engine.exit_area).max(0.0)
     }
 
-    fn new(parts: &[Part], members: Vec<usize>, sources: Vec<Vec<Vec<usize>>>) -> Self {
+    fn new(parts: &[Part], set: usize, members: Vec<usize>, sources: Vec<Vec<Vec<usize>>>) -> Self {
         let (first, count) = (&parts[members[0]], members.len() as f64);
         let one = first.engine.clone().expect("banks are made of engines");
         let offsets = || members.iter().map(|&member| parts[member].position.across(Vector::X));
         let off_axis = offsets().filter(|offset| offset.norm() > 1e-6);
+        // Canted engines lose what they spend against each other.
+        let push = members.iter().map(|&member| parts[member].axis()).sum::<Vector<Hull>>();
+        let axis = push.direction().unwrap_or(Vector::X);
         Self {
+            set,
             stage: first.stage.unwrap_or(usize::MAX),
+            draw: count * first.electrics.draw,
             centre: members.iter().map(|&member| parts[member].position).sum::<Vector<Hull>>() / count,
+            axis,
             roll_arm: off_axis.clone().map(Vector::norm).sum::<f64>() / count,
             roll_push: off_axis.map(|offset| Vector::X.cross(offset) / offset.norm()).sum::<Vector<Hull>>() / count,
-            gimbal_sine: libm::sin(one.gimbal),
+            gimbal_sine: if axis.0.x > 0.9 { libm::sin(one.gimbal) } else { 0.0 },
             engine: Engine {
-                vacuum_thrust: count * one.vacuum_thrust,
+                vacuum_thrust: push.norm() * one.vacuum_thrust,
                 mass_flow: count * one.mass_flow,
-                exit_area: count * one.exit_area,
+                exit_area: push.norm() * one.exit_area,
                 ..one
             },
             sources,
@@ -78,58 +108,60 @@ impl Bank {
     }
 }
 
-impl Plumbing {
-    /// `sections` gives each part's section, and `lines` the fuel lines from one section to another.
-    pub fn new(parts: &[Part], sections: &[usize], lines: &[(usize, usize)]) -> Self {
-        let mut pools: Vec<Pool> = Vec::new();
-        for (tank, (part, &section)) in parts.iter().zip(sections).enumerate() {
-            for portion in &part.contents {
-                let index = pools.iter().position(|pool| pool.section == section && pool.resource == portion.resource);
-                let index = index.unwrap_or_else(|| {
-                    let resource = portion.resource.clone();
-                    pools.push(Pool {
-                        resource,
-                        capacity: 0.0,
-                        load: 0.0,
-                        tank,
-                        moments_per_kg: Moments::default(),
-                        section,
-                    });
-                    pools.len() - 1
-                });
-                let pool = &mut pools[index];
-                pool.capacity += portion.amount;
-                pool.load += part.fill * portion.amount;
-                pool.moments_per_kg = pool.moments_per_kg + Moments::of_contents(part, portion.amount);
-            }
-        }
-        for pool in &mut pools {
-            pool.moments_per_kg = pool.moments_per_kg.with_mass(1.0);
-        }
+impl Pool {
+    pub fn has_tank(&self, part: usize) -> bool {
+        self.tanks.binary_search_by_key(&part, |(tank, _)| *tank).is_ok()
+    }
+}
 
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        for index in (0..parts.len()).filter(|&index| parts[index].engine.is_some()) {
-            let key = |index: usize| (sections[index], parts[index].stage, &parts[index].engine);
-            match groups.iter_mut().find(|group| key(group[0]) == key(index)) {
-                Some(group) => group.push(index),
-                None => groups.push(vec![index]),
+impl Plumbing {
+    pub fn new(parts: &[Part], sets: &[Set]) -> Self {
+        let sections = groups(parts, |index| parts[index].decoupler.is_some() || parts[index].is_mated());
+        let line = |(from, part): (usize, &Part)| Some((sections[from], sections[index_of(parts, part.feeds?)?]));
+        let lines: Vec<_> = parts.iter().enumerate().filter_map(line).collect();
+        let pools = pools(parts, sets, &sections);
+
+        let thrusters = sets.iter().filter(|set| set.own).flat_map(|set| &set.parts).map(|&index| &parts[index]);
+        let thrusters = thrusters.filter(|part| matches!(part.device, Some(Device::Thruster(_))));
+        let middle = thrusters.clone().map(Part::centre).sum::<Vector<Hull>>() / thrusters.count() as f64;
+        let (mut banks, mut jets) = (Vec::new(), Vec::new());
+        for (set, Set { parts: members, .. }) in sets.iter().enumerate().filter(|(_, set)| set.own) {
+            let (part, mut members) = (&parts[members[0]], members.clone());
+            members.sort_by_key(|&member| sections[member]);
+            for members in members.chunk_by(|a, b| sections[*a] == sections[*b]) {
+                let (section, sealed) = (sections[members[0]], part.is_sealed().then_some(set));
+                let within = |resource: &str, tier: &[usize]| -> Vec<usize> {
+                    let holds = |pool: &Pool| pool.resource == resource && pool.sealed == sealed;
+                    (0..pools.len())
+                        .filter(|&pool| holds(&pools[pool]) && tier.contains(&pools[pool].section))
+                        .collect()
+                };
+                if let Some(engine) = &part.engine {
+                    let tiers = upstream(section, &lines);
+                    let sources = engine.propellants.iter();
+                    let sources = sources.map(|of| tiers.iter().rev().map(|tier| within(&of.resource, tier)).collect());
+                    banks.push(Bank::new(parts, set, members.to_vec(), sources.collect()));
+                }
+                if let Some(Device::Thruster(block)) = part.device
+                    && let Some(&pool) = within(MONOPROPELLANT, &[section]).first()
+                {
+                    let about = |measure: fn(f64) -> f64| {
+                        let lever = |member: usize, axis| (parts[member].centre() - middle).across(axis).norm();
+                        let total = |axis| members.iter().map(|&member| measure(lever(member, axis))).sum::<f64>();
+                        Vector::from([Vector::X, Vector::Y, Vector::Z].map(total)) * block.thrust
+                    };
+                    jets.push(Jets {
+                        set,
+                        pool,
+                        force: block.thrust * members.len() as f64,
+                        torque: about(|lever| if lever > 1e-3 { lever } else { 0.0 }),
+                        turning_thrust: about(|lever| f64::from(lever > 1e-3)),
+                        exhaust_speed: block.exhaust_speed,
+                    });
+                }
             }
         }
-        let bank = |members: Vec<usize>| {
-            let tiers = upstream(sections[members[0]], lines);
-            let sources_of = |resource: &str| {
-                let within = |tier: &Vec<usize>| {
-                    let holds = |&pool: &usize| pools[pool].resource == resource && tier.contains(&pools[pool].section);
-                    (0..pools.len()).filter(holds).collect()
-                };
-                tiers.iter().rev().map(within).collect()
-            };
-            let propellants = parts[members[0]].engine.iter().flat_map(|engine| &engine.propellants);
-            let sources = propellants.map(|share| sources_of(&share.resource)).collect();
-            Bank::new(parts, members, sources)
-        };
-        let banks = groups.into_iter().map(bank).collect();
-        Self { pools, banks }
+        Self { pools, banks, jets }
     }
 
     /// A propellant that the part burns but that no tank could give it.
@@ -138,6 +170,31 @@ impl Plumbing {
         let mut propellants = bank.engine.propellants.iter().zip(&bank.sources);
         propellants.find(|(_, tiers)| tiers.iter().all(Vec::is_empty)).map(|(share, _)| share.resource.as_str())
     }
+}
+
+fn pools(parts: &[Part], sets: &[Set], sections: &[usize]) -> Vec<Pool> {
+    let mut pools: Vec<Pool> = Vec::new();
+    for (tank, (part, &section)) in parts.iter().zip(sections).enumerate() {
+        let sealed = part.is_sealed().then(|| sets.iter().position(|set| set.parts.contains(&tank))).flatten();
+        for portion in &part.contents {
+            let fits =
+                |pool: &Pool| (pool.section, pool.sealed, &pool.resource) == (section, sealed, &portion.resource);
+            let index = pools.iter().position(fits).unwrap_or_else(|| {
+                let (resource, tanks, moments_per_kg) = (portion.resource.clone(), Vec::new(), Moments::default());
+                pools.push(Pool { resource, capacity: 0.0, load: 0.0, tanks, sealed, moments_per_kg, section });
+                pools.len() - 1
+            });
+            let pool = &mut pools[index];
+            pool.capacity += portion.amount;
+            pool.load += part.fill * portion.amount;
+            pool.tanks.push((tank, portion.amount));
+            pool.moments_per_kg = pool.moments_per_kg + Moments::of_contents(part, portion.amount);
+        }
+    }
+    for pool in &mut pools {
+        pool.moments_per_kg = pool.moments_per_kg.with_mass(1.0);
+    }
+    pools
 }
 
 /// The section itself, then those that feed it, then those that feed them.

@@ -77,6 +77,17 @@ impl Shape {
         Self::Lathe { outline, shell }
     }
 
+    /// A cone with a rounded tip at the bottom, whose sides are as steep as `length` allows.
+    pub fn shield(diameter: f64, length: f64) -> Self {
+        let point = |step: i32| {
+            let out = 1.0 - f64::from(step) / 6.0;
+            // A hyperbola, which is a sphere near the axis and a cone far from it.
+            let rise = |out: f64| hypot(out, 0.3) - 0.3;
+            [-length * (1.0 - rise(out) / rise(1.0)), 0.5 * diameter * out]
+        };
+        Self::Lathe { outline: (0..=6).map(point).collect(), shell: Shell::Closed }
+    }
+
     /// Turbopumps and a chamber above a throat and a bell of the given exit diameter.
     pub fn engine(diameter: f64, length: f64) -> Self {
         let head = (0.5 * diameter).min(0.16 * length);

@@ -4,25 +4,35 @@ use crate::aero::Aerodynamics;
 use crate::buoyancy::Buoyancy;
 use crate::mass::Moments;
 use crate::plumbing::Plumbing;
-use crate::{Bank, Part, Pool};
+use crate::tree::{self, groups, index_of, parent_of};
+use crate::{Bank, Device, Jets, Part, Pool};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
-use worldline_orbit::{Hull, Vector};
+use worldline_orbit::{Hull, Rotation, Vector};
 
-/// Never changes: staging makes new structures. All craft of one design share theirs.
+/// Never changes: staging, breakage and docking make new structures. All craft of one design share theirs.
 #[derive(Debug)]
 pub struct Structure {
     /// Sorted by number.
     parts: Vec<Part>,
+    root: usize,
+    /// For each part, the topmost part of the craft, docked or not, that it came with.
+    modules: Vec<usize>,
+    sets: Vec<Set>,
+    set_of: Vec<usize>,
+    /// The sets that have a [`Device`].
+    pub(crate) devices: Vec<(usize, Device)>,
     pub(crate) plumbing: Plumbing,
     pub(crate) dry: Moments,
-    /// Of all its attitude-control parts, about each axis.
-    pub torque: f64,
+    /// Of its reaction wheels about each axis: those that need no charge, and all of them.
+    pub(crate) torque: [f64; 2],
     pub has_command: bool,
     /// That of its weakest part.
     pub crash_speed: f64,
     /// The least and greatest corners of a box round it.
     pub bounds: [Vector<Hull>; 2],
+    /// The same with its legs and wheels down.
+    pub(crate) envelope: [Vector<Hull>; 2],
     /// For each stage that has a part here, the pieces that it leaves.
     stages: BTreeMap<usize, OnceLock<Vec<Piece>>>,
     corners: Vec<Vec<Vector<Hull>>>,
@@ -31,51 +41,77 @@ pub struct Structure {
     digest: OnceLock<u64>,
 }
 
-/// One of the structures into which a stage cuts another.
+/// The symmetric copies of one entry of a design. They are switched together, and are equally hot.
+#[derive(Debug, Clone)]
+pub struct Set {
+    /// By index among the structure's parts.
+    pub parts: Vec<usize>,
+    /// False if it belongs to a docked craft, whose engines and stages are left alone.
+    pub own: bool,
+}
+
+/// One of the structures into which another is cut.
 #[derive(Debug)]
 pub(crate) struct Piece {
     pub structure: Arc<Structure>,
-    /// For each of its pools, the same pool's index in the whole.
-    pub pools: Vec<usize>,
+    /// The whole's axes from the piece's.
+    pub axes: Rotation<Hull, Hull>,
+    /// The velocity at which it is pushed away, and the point at which it is pushed, in the whole's axes.
+    pub push: Vector<Hull>,
+    pub at: Vector<Hull>,
 }
+
+/// The speed at which springs part two ports, in m/s.
+const UNDOCKING_SPEED: f64 = 0.15;
 
 impl Structure {
     /// `parts` are sorted by number and joined in one tree, as [`Self::check`] tests.
     pub fn new(parts: Vec<Part>) -> Self {
-        let sections = groups(&parts, |part| part.decoupler.is_some());
-        let line = |(from, part): (usize, &Part)| Some((sections[from], sections[index_of(&parts, part.feeds?)?]));
-        let lines: Vec<_> = parts.iter().enumerate().filter_map(line).collect();
+        let root = parts.iter().position(|part| parent_of(&parts, part).is_none()).expect("a tree has a root");
+        let modules = groups(&parts, |index| parts[index].is_mated());
+        let (mut sets, mut places) = (Vec::<Set>::new(), BTreeMap::new());
+        let join_set = |(index, part): (usize, &Part)| {
+            let set = *places.entry((part.entry, modules[index])).or_insert(sets.len());
+            if set == sets.len() {
+                sets.push(Set { parts: Vec::new(), own: modules[index] == root });
+            }
+            sets[set].parts.push(index);
+            set
+        };
+        let set_of: Vec<usize> = parts.iter().enumerate().map(join_set).collect();
+
         let corners: Vec<_> = parts.iter().map(Part::corners).collect();
-        let far = Vector::new(1.0, 1.0, 1.0) * f64::INFINITY;
+        let bounds = bounds_of(corners.iter().flatten().copied());
+        let feet = parts.iter().filter_map(|part| Some((part, part.gear()?))).flat_map(|(part, gear)| {
+            [1.0, -1.0].map(|side| part.point(gear.foot) + Vector::new(1.0, 1.0, 1.0) * (side * gear.radius))
+        });
+        let own = || parts.iter().zip(&modules).filter(|(_, module)| **module == root).map(|(part, _)| part);
+        let torque = |counts: fn(&&Part) -> bool| parts.iter().filter(counts).map(|part| part.torque).sum();
         Self {
-            plumbing: Plumbing::new(&parts, &sections, &lines),
+            plumbing: Plumbing::new(&parts, &sets),
             dry: parts.iter().map(Moments::of_shell).sum(),
-            torque: parts.iter().map(|part| part.torque).sum(),
+            torque: [torque(|part| part.electrics.draw == 0.0), torque(|_| true)],
             has_command: parts.iter().any(|part| part.command),
             crash_speed: parts.iter().map(|part| part.crash_speed).fold(f64::INFINITY, f64::min),
-            bounds: corners
-                .iter()
-                .flatten()
-                .fold([far, -far], |[low, high], corner| [low.0.inf(&corner.0).into(), high.0.sup(&corner.0).into()]),
-            stages: parts.iter().filter_map(|part| Some((part.stage?, OnceLock::new()))).collect(),
+            envelope: bounds_of(feet.chain(bounds)),
+            stages: own().filter_map(|part| Some((part.stage?, OnceLock::new()))).collect(),
+            devices: sets.iter().enumerate().filter_map(|(set, of)| Some((set, parts[of.parts[0]].device?))).collect(),
             aerodynamics: OnceLock::new(),
             buoyancy: OnceLock::new(),
             digest: OnceLock::new(),
+            bounds,
             corners,
+            root,
+            modules,
+            sets,
+            set_of,
             parts,
         }
     }
 
     /// Whether parts read from a save can be given to [`Self::new`].
     pub fn check(parts: &[Part]) -> bool {
-        let roots = parts.iter().filter(|part| parent_of(parts, part).is_none()).count();
-        let reaches_root = |part: &Part| {
-            std::iter::successors(Some(part), |part| Some(&parts[parent_of(parts, part)?])).nth(parts.len()).is_none()
-        };
-        let solid = |part: &Part| part.dry_mass > 0.0 && part.shape.length() > 0.0 && part.shape.radius() > 0.0;
-        parts.is_sorted_by(|a, b| a.number < b.number)
-            && roots == 1
-            && parts.iter().all(|part| solid(part) && reaches_root(part))
+        tree::is_sound(parts)
     }
 
     pub fn parts(&self) -> &[Part] {
@@ -84,7 +120,34 @@ impl Structure {
 
     /// The part that every other leads to: the command part, or the decoupler that let this piece go.
     pub fn root(&self) -> &Part {
-        self.parts.iter().find(|part| parent_of(&self.parts, part).is_none()).expect("a tree has a root")
+        &self.parts[self.root]
+    }
+
+    pub fn index_of(&self, number: u32) -> Option<usize> {
+        index_of(&self.parts, number)
+    }
+
+    pub fn sets(&self) -> &[Set] {
+        &self.sets
+    }
+
+    /// The set of the part at this index.
+    pub fn set_of(&self, part: usize) -> usize {
+        self.set_of[part]
+    }
+
+    /// One of a set's parts, which are all alike.
+    pub fn sample_of(&self, set: usize) -> &Part {
+        &self.parts[self.sets[set].parts[0]]
+    }
+
+    /// The same for all the parts that came as one craft: the index of its root, or of its mated port.
+    pub fn module_of(&self, part: usize) -> usize {
+        self.modules[part]
+    }
+
+    pub fn is_own(&self, part: usize) -> bool {
+        self.modules[part] == self.root
     }
 
     /// [`Part::corners`] of each part.
@@ -100,8 +163,23 @@ impl Structure {
         &self.plumbing.banks
     }
 
+    pub fn jets(&self) -> &[Jets] {
+        &self.plumbing.jets
+    }
+
+    /// The docking ports that nothing is latched to, by index.
+    pub fn free_ports(&self) -> impl Iterator<Item = usize> {
+        let ports = || {
+            let sets = self.devices.iter().filter(|(_, device)| matches!(device, Device::Port(_)));
+            sets.flat_map(|&(set, _)| self.sets[set].parts.iter().copied())
+        };
+        let holds = |port: usize, other: &Part| other.is_mated() && other.parent == Some(self.parts[port].number);
+        ports()
+            .filter(move |&port| !self.parts[port].is_mated() && !ports().any(|other| holds(port, &self.parts[other])))
+    }
+
     pub fn aerodynamics(&self) -> &Aerodynamics {
-        self.aerodynamics.get_or_init(|| Aerodynamics::new(&self.parts))
+        self.aerodynamics.get_or_init(|| Aerodynamics::new(&self.parts, self.dry.properties().centre))
     }
 
     pub fn buoyancy(&self) -> &Buoyancy {
@@ -121,52 +199,50 @@ impl Structure {
 
     /// What `stage` leaves, the root's piece first; nothing if it cuts no joint.
     pub(crate) fn pieces(&self, stage: usize) -> &[Piece] {
-        self.stages[&stage].get_or_init(|| {
-            let group = groups(&self.parts, |part| part.decoupler.is_some() && part.stage == Some(stage));
-            let mut heads: Vec<usize> = (0..self.parts.len()).filter(|&index| group[index] == index).collect();
-            heads.sort_by_key(|&head| parent_of(&self.parts, &self.parts[head]).is_some());
-            let piece = |&head: &usize| {
-                let members: Vec<usize> = (0..self.parts.len()).filter(|&index| group[index] == head).collect();
-                let structure = Self::new(members.iter().map(|&index| self.parts[index].clone()).collect());
-                let in_whole = |pool: &Pool| {
-                    let same = |whole: &Pool| whole.tank == members[pool.tank] && whole.resource == pool.resource;
-                    self.pools().iter().position(same).expect("no decoupler lies within a pool")
-                };
-                Piece { pools: structure.pools().iter().map(in_whole).collect(), structure: Arc::new(structure) }
-            };
-            if heads.len() > 1 { heads.iter().map(piece).collect() } else { Vec::new() }
-        })
-    }
-
-    pub(crate) fn contains(&self, number: u32) -> bool {
-        index_of(&self.parts, number).is_some()
-    }
-}
-
-fn index_of(parts: &[Part], number: u32) -> Option<usize> {
-    parts.binary_search_by_key(&number, |part| part.number).ok()
-}
-
-fn parent_of(parts: &[Part], part: &Part) -> Option<usize> {
-    index_of(parts, part.parent?)
-}
-
-/// For each part, the index of the topmost part that it still reaches when those that `cut` picks
-/// let go of their parents.
-fn groups(parts: &[Part], cut: impl Fn(&Part) -> bool) -> Vec<usize> {
-    let mut heads: Vec<Option<usize>> = vec![None; parts.len()];
-    let mut path = Vec::new();
-    for start in 0..parts.len() {
-        let mut at = start;
-        let head = loop {
-            path.push(at);
-            match (heads[at], parent_of(parts, &parts[at]).filter(|_| !cut(&parts[at]))) {
-                (Some(head), _) => break head,
-                (None, None) => break at,
-                (None, Some(parent)) => at = parent,
-            }
+        let fires = |index: usize| {
+            self.parts[index].decoupler.is_some() && self.parts[index].stage == Some(stage) && self.is_own(index)
         };
-        path.drain(..).for_each(|index| heads[index] = Some(head));
+        self.stages[&stage].get_or_init(|| self.divide(fires))
     }
-    heads.into_iter().flatten().collect()
+
+    /// What is left when the parts that `cut` picks let go of their parents, the root's piece first;
+    /// nothing if that cuts no joint.
+    pub(crate) fn divide(&self, cut: impl Fn(usize) -> bool) -> Vec<Piece> {
+        let group = groups(&self.parts, cut);
+        let mut heads: Vec<usize> = (0..self.parts.len()).filter(|&index| group[index] == index).collect();
+        heads.sort_by_key(|&head| head != self.root);
+        let piece = |&head: &usize| {
+            let members = self.parts.iter().zip(&group).filter(|(_, group)| **group == head);
+            let (mut parts, top): (Vec<Part>, _) = (members.map(|(part, _)| part.clone()).collect(), &self.parts[head]);
+            let inside = |number: &u32| self.index_of(*number).is_some_and(|index| group[index] == head);
+            for part in &mut parts {
+                (part.parent, part.feeds) = (part.parent.filter(inside), part.feeds.filter(inside));
+            }
+            let axes = if head == self.root { Rotation::identity() } else { set_free(&mut parts, top.number) };
+            let speed = if top.is_mated() { UNDOCKING_SPEED } else { top.decoupler.map_or(0.0, |spring| spring.speed) };
+            Piece { structure: Arc::new(Self::new(parts)), axes, push: top.outward * speed, at: top.centre() }
+        };
+        if heads.len() > 1 { heads.iter().map(piece).collect() } else { Vec::new() }
+    }
+}
+
+/// Makes a craft of parts that were cut loose at `top`, with its command part's nose along x. Returns the
+/// old axes from the new.
+fn set_free(parts: &mut [Part], top: u32) -> Rotation<Hull, Hull> {
+    let top = index_of(parts, top).expect("a piece has its own top");
+    parts[top].decoupler = None;
+    parts[top].set_mated(false);
+    let Some(root) = tree::natural_root(parts) else { return Rotation::identity() };
+    tree::reroot(parts, root);
+    if parts[root].axis().angle_to(Vector::X) < 1e-9 {
+        return Rotation::identity();
+    }
+    let axes = parts[root].turn;
+    parts.iter_mut().for_each(|part| part.move_by(axes.inverse(), Vector::ZERO));
+    axes
+}
+
+fn bounds_of(points: impl Iterator<Item = Vector<Hull>>) -> [Vector<Hull>; 2] {
+    let far = Vector::new(1.0, 1.0, 1.0) * f64::INFINITY;
+    points.fold([far, -far], |[low, high], point| [low.0.inf(&point.0).into(), high.0.sup(&point.0).into()])
 }

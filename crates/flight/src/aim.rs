@@ -10,10 +10,14 @@ pub enum Aim {
     Retrograde,
     Normal,
     Antinormal,
+    #[serde(alias = "radial-out")]
     RadialOut,
+    #[serde(alias = "radial-in")]
     RadialIn,
     /// Along the velocity over the ground; straight up when there is hardly any.
+    #[serde(alias = "surface-prograde")]
     SurfacePrograde,
+    #[serde(alias = "surface-retrograde")]
     SurfaceRetrograde,
 }
 

@@ -10,7 +10,8 @@
 pub use crate::collider::Solid;
 use crate::collider::{pose, to_rapier};
 use crate::surface::footholds;
-use crate::{Collider, Rigid, TICK, TICK_SECONDS};
+use crate::world::{Frame, Motion};
+use crate::{Collider, Rigid, Solver, TICK_SECONDS};
 use nalgebra::{Quaternion, UnitQuaternion};
 use rapier3d_f64::math::Matrix;
 use rapier3d_f64::prelude::{
@@ -18,16 +19,12 @@ use rapier3d_f64::prelude::{
     RigidBodyBuilder, SharedShape, SolverFlags,
 };
 use worldline_craft::Vehicle;
-use worldline_orbit::{Fixed, Hull, Inertial, Instant, Orientation, Rotation, State, Vector};
+use worldline_orbit::{Instant, State, Vector};
 use worldline_planet::Body;
 
-const FRICTION: f64 = 0.8;
+pub(crate) const FRICTION: f64 = 0.8;
 /// In metres.
 const BALL: f64 = 0.01;
-
-/// The axes of one physics world: the body's own on the ground, and inertial ones in space.
-#[derive(Debug, Clone, Copy)]
-struct World;
 
 /// What a collider stands for. Its `user_data` is its place in a list of these.
 #[derive(Clone, Copy)]
@@ -37,7 +34,7 @@ enum Role {
     },
     /// Its plane comes next in the list.
     Ball {
-        approach: f64,
+        blow: Blow,
         member: usize,
     },
     Plane,
@@ -51,63 +48,31 @@ pub struct Member<'a> {
     pub end: Rigid,
     /// False for a resting craft, which stands fixed.
     pub movable: bool,
-    /// Set by [`step`].
+    /// Added to by [`step`].
     pub touched: Touched,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Touched {
-    /// The greatest speed with which a corner was heading into it.
-    pub ground: Option<f64>,
-    pub craft: bool,
+/// All that bore on a craft in one tick.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Touched(pub Vec<Blow>);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Blow {
+    /// By index among the structure's parts.
+    pub part: usize,
+    /// With which it was heading into the other thing.
+    pub speed: f64,
+    /// The other member, by index, or `None` for the ground.
+    pub against: Option<usize>,
 }
 
-/// A world's origin and axes at one instant.
-struct Frame {
-    origin: State,
-    inertial_from_world: Rotation<Inertial, World>,
-    spin: Vector,
-}
-
-/// A body's motion within a world.
-struct Motion {
-    state: State<World>,
-    attitude: Rotation<World, Hull>,
-    spin: Vector<World>,
-}
-
-impl Frame {
-    fn on_ground(orientation: &Orientation, origin: Vector<Fixed>) -> Self {
-        Self {
-            origin: orientation.to_inertial(State { position: origin, velocity: Vector::ZERO }),
-            inertial_from_world: orientation.inertial_from_fixed.0.into(),
-            spin: orientation.angular_velocity,
-        }
+impl Touched {
+    pub fn anything(&self) -> bool {
+        !self.0.is_empty()
     }
 
-    fn drifting(State { position, velocity }: State, seconds: f64) -> Self {
-        Self {
-            origin: State { position: position + velocity * seconds, velocity },
-            inertial_from_world: Rotation::identity(),
-            spin: Vector::ZERO,
-        }
-    }
-
-    fn enter(&self, rigid: &Rigid) -> Motion {
-        let (turn, State { position, velocity }) = (self.inertial_from_world.inverse(), rigid.state - self.origin);
-        Motion {
-            state: State { position: turn * position, velocity: turn * (velocity - self.spin.cross(position)) },
-            attitude: turn * rigid.attitude,
-            spin: turn * (rigid.attitude * rigid.spin - self.spin),
-        }
-    }
-
-    fn leave(&self, motion: &Motion) -> Rigid {
-        let turn = self.inertial_from_world;
-        let (position, attitude) = (turn * motion.state.position, turn * motion.attitude);
-        let state =
-            self.origin + State { position, velocity: turn * motion.state.velocity + self.spin.cross(position) };
-        Rigid { state, attitude, spin: attitude.inverse() * (turn * motion.spin + self.spin) }
+    pub fn ground(&self) -> bool {
+        self.0.iter().any(|blow| blow.against.is_none())
     }
 }
 
@@ -140,21 +105,35 @@ impl PhysicsHooks for Filter<'_> {
 
 /// Steps the members from `start` through one tick. The world's origin is the first member: it is
 /// fixed to the ground there if `on_ground`, and otherwise follows in position and velocity.
-pub fn step(body: &Body, start: Instant, on_ground: bool, members: &mut [Member], ignored: &[(usize, usize)]) {
+pub fn step(
+    body: &Body,
+    start: Instant,
+    solver: Solver,
+    on_ground: bool,
+    members: &mut [Member],
+    ignored: &[(usize, usize)],
+) {
     let (lead, orientation) = (members[0].start.state, body.spin.at(start));
     let origin = orientation.to_fixed(lead).position;
-    let (before, after) = match on_ground {
-        true => (Frame::on_ground(&orientation, origin), Frame::on_ground(&body.spin.at(start + TICK), origin)),
-        false => (Frame::drifting(lead, 0.0), Frame::drifting(lead, TICK_SECONDS)),
-    };
+    let [before, after] =
+        if on_ground { Frame::on_ground(body, start, &orientation, origin) } else { Frame::drifting(lead) };
     let motions: Vec<Motion> = members.iter().map(|member| before.enter(&member.start)).collect();
     let travel = |(member, motion): (&Member, &Motion)| {
         0.02 + 2.0 * TICK_SECONDS * (motion.state.velocity.norm() + motion.spin.norm() * member.vehicle.reach())
     };
 
+    let near_ground = |(member, motion): (&Member, &Motion)| match on_ground && member.movable {
+        true => footholds(body, &orientation, &member.start, member.vehicle, travel((member, motion))),
+        false => Vec::new(),
+    };
+    let footholds: Vec<_> = members.iter().zip(&motions).map(near_ground).collect();
+    if members.len() == 1 && footholds[0].is_empty() {
+        return;
+    }
+
     let (mut world, mut filter, mut handles) = (PhysicsWorld::new(), Filter { roles: Vec::new(), ignored }, Vec::new());
     world.gravity = [0.0; 3].into();
-    world.integration_parameters = parameters(members.iter().zip(&motions).map(travel).fold(0.0, f64::max));
+    world.integration_parameters = parameters(solver, members.iter().zip(&motions).map(travel).fold(0.0, f64::max));
     for (index, (member, motion)) in members.iter().zip(&motions).enumerate() {
         let (handle, mass) = (world.insert_body(rigid_body(member, motion)), member.vehicle.mass());
         handles.push(handle);
@@ -170,40 +149,42 @@ pub fn step(body: &Body, start: Instant, on_ground: bool, members: &mut [Member]
                 .translation(to_rapier(-mass.centre));
             world.insert_collider(filter.cast(Role::Hull { member: index }, hull), Some(handle));
         }
-        let within = travel((member, motion));
-        for foothold in (on_ground && member.movable)
-            .then(|| footholds(body, &orientation, &member.start, member.vehicle, within))
-            .into_iter()
-            .flatten()
-        {
+        for foothold in &footholds[index] {
             let corner = motion.state.velocity + motion.spin.cross(motion.attitude * foothold.arm);
-            let approach = -corner.0.dot(&foothold.normal.0);
+            let blow = Blow { part: foothold.part, speed: -corner.0.dot(&foothold.normal.0), against: None };
             // The plane is lowered by the ball's radius, so that it is the corner itself that stops.
             let ball = ColliderBuilder::ball(BALL).translation(to_rapier(foothold.arm));
             let plane = ColliderBuilder::new(SharedShape::halfspace(to_rapier(foothold.normal)));
             let plane = plane.translation(to_rapier(foothold.ground - origin - foothold.normal * BALL));
-            world.insert_collider(filter.cast(Role::Ball { member: index, approach }, ball), Some(handle));
+            world.insert_collider(filter.cast(Role::Ball { member: index, blow }, ball), Some(handle));
             world.insert_collider(filter.cast(Role::Plane, plane), None);
         }
     }
 
     world.step_with_events(&filter, &());
 
+    let mut pushed = vec![false; members.len()];
     for pair in world.contact_pairs().filter(|pair| pair.total_impulse_magnitude() > 0.0) {
-        for collider in [pair.collider1, pair.collider2] {
-            match filter.roles[world.colliders[collider].user_data as usize] {
-                Role::Hull { member } => members[member].touched.craft = true,
-                Role::Ball { member, approach } => {
-                    let ground = &mut members[member].touched.ground;
-                    *ground = Some(ground.unwrap_or(0.0).max(approach));
+        let mut strike = |member: usize, blow: Blow| {
+            members[member].touched.0.push(blow);
+            pushed[member] = members[member].movable;
+        };
+        match [pair.collider1, pair.collider2]
+            .map(|collider| filter.roles[world.colliders[collider].user_data as usize])
+        {
+            [Role::Ball { member, blow }, _] | [_, Role::Ball { member, blow }] => strike(member, blow),
+            [Role::Hull { member: one }, Role::Hull { member: other }] => {
+                let closing = (motions[one].state - motions[other].state).velocity;
+                for manifold in pair.manifolds().iter().filter(|manifold| !manifold.data.solver_contacts.is_empty()) {
+                    let speed = closing.dot(Vector::from(manifold.data.normal.to_array()));
+                    strike(one, Blow { part: manifold.subshape1 as usize, speed, against: Some(other) });
+                    strike(other, Blow { part: manifold.subshape2 as usize, speed, against: Some(one) });
                 }
-                Role::Plane => {}
             }
+            _ => {}
         }
     }
-    for (member, handle) in
-        members.iter_mut().zip(handles).filter(|(member, _)| member.movable && member.touched != Touched::default())
-    {
+    for ((member, handle), _) in members.iter_mut().zip(handles).zip(pushed).filter(|(_, pushed)| *pushed) {
         let solved = &world.bodies[handle];
         let turn = UnitQuaternion::new_normalize(Quaternion::from(solved.position().rotation.to_array()));
         let [position, velocity, spin] =
@@ -213,13 +194,13 @@ pub fn step(body: &Body, start: Instant, on_ground: bool, members: &mut [Member]
 }
 
 /// `travel` is the farthest that any point could move in the tick.
-fn parameters(travel: f64) -> IntegrationParameters {
+fn parameters(solver: Solver, travel: f64) -> IntegrationParameters {
     IntegrationParameters {
         dt: TICK_SECONDS,
         // With nothing carried over from the last tick to start from, the solver needs more passes.
         num_solver_iterations: 4,
-        num_internal_pgs_iterations: 16,
-        num_internal_stabilization_iterations: 16,
+        num_internal_pgs_iterations: solver.passes(),
+        num_internal_stabilization_iterations: solver.passes(),
         friction_in_bias_pass: true,
         normalized_max_linear_velocity: f64::MAX,
         normalized_prediction_distance: travel,

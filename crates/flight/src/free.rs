@@ -1,6 +1,6 @@
 //! Flight while nothing can touch: fourth-order Runge–Kutta on position, velocity, attitude and spin.
 
-use crate::{Controls, Local, Rigid, control_load};
+use crate::{Controls, Local, Rigid, control_load, share_steering};
 use nalgebra::{Matrix3, Quaternion, UnitQuaternion};
 use worldline_craft::Vehicle;
 use worldline_craft::aero::{Flow, Load};
@@ -34,7 +34,8 @@ pub fn fly(
     seconds: f64,
 ) -> Burnt {
     let (start, mut burnt, mut left) = (rigid.state.position, Burnt::default(), seconds);
-    let pressure = body.air(local.altitude).pressure;
+    let ambient = local.ambient(rigid, &body.air(local.altitude));
+    let (pressure, [_, jets]) = (ambient.pressure, share_steering(vehicle, controls, ambient));
     let reach = vehicle.reach() + local.surface_velocity(rigid.state).norm() * seconds;
     let below = || local.ground(body);
     let water = (local.altitude - reach < body.terrain.highest()).then(below).and_then(|ground| ground.water);
@@ -43,7 +44,7 @@ pub fn fly(
     while left > 0.0 {
         let (mass, mass_flow) = (vehicle.mass().mass, vehicle.mass_flow(throttle));
         let exhaust_speed = if mass_flow > 0.0 { vehicle.thrust(throttle, pressure) / mass_flow } else { 0.0 };
-        let to_cut_off = match controls.cut_off_after.filter(|_| exhaust_speed > 0.0) {
+        let to_cut_off = match controls.cut_off_after.filter(|_| exhaust_speed > 0.0 && throttle > 0.0) {
             Some(limit) => (-mass * libm::expm1((burnt.delta_v - limit) / exhaust_speed) / mass_flow).max(0.0),
             None => f64::INFINITY,
         };
@@ -56,7 +57,7 @@ pub fn fly(
             water,
             vehicle,
             mass_flow,
-            control: control_load(vehicle, throttle, controls.steer, pressure),
+            control: control_load(vehicle, &Controls { throttle, ..*controls }, ambient),
             inverse_inertia: vehicle.mass().inverse_inertia(),
         };
         forces.integrate(rigid, span);
@@ -69,6 +70,9 @@ pub fn fly(
             throttle = 0.0;
         }
         left -= span;
+    }
+    if (jets != Vector::ZERO || controls.translate != Vector::ZERO) && vehicle.jet_force() > 0.0 {
+        vehicle.fire_jets(controls.translate, jets, seconds);
     }
     burnt
 }
@@ -129,9 +133,11 @@ impl Forces<'_> {
         let mut quickest = 4.0 * rigid.spin.norm();
         if self.local.altitude < self.body.air_top() {
             let (speed, reach) = (self.local.surface_velocity(rigid.state).norm(), self.vehicle.reach());
-            let area = self.vehicle.structure().aerodynamics().tumbling_drag_area();
+            let area = self.vehicle.tumbling_drag_area();
             let slowing = 0.5 * self.body.air(self.local.altitude).density * speed * area / self.vehicle.mass().mass;
-            quickest = quickest.max(4.0 * slowing).max(2.0 * (slowing * speed / reach).sqrt());
+            // A parachute pulls at one point, and so stops a swing far sooner than it stops a fall.
+            let leverage = if self.vehicle.canopies().is_empty() { 4.0 } else { 16.0 };
+            quickest = quickest.max(leverage * slowing).max(0.5 * leverage * (slowing * speed / reach).sqrt());
         }
         if self.water.is_some() {
             let speed = self.local.surface_velocity(rigid.state).norm() + rigid.spin.norm() * self.vehicle.reach();
@@ -151,7 +157,7 @@ impl Forces<'_> {
         let altitude = self.local.altitude + self.local.up.dot(position - self.start);
         let (air, structure, mut load) = (self.body.air(altitude), self.vehicle.structure(), self.control);
         if air.density > 0.0 {
-            load += structure.aerodynamics().load(&self.local.flow(&rigid, self.vehicle, &air));
+            load += self.vehicle.air_load(&self.local.flow(&rigid, self.vehicle, &air));
         }
         if let Some(level) = self.water {
             let flow = Flow { density: WATER_DENSITY, ..self.local.flow(&rigid, self.vehicle, &air) };

@@ -1,6 +1,6 @@
 //! The two models of gravity.
 
-use crate::TICK_SECONDS;
+use crate::{Solver, TICK_SECONDS};
 use serde::{Deserialize, Serialize};
 use worldline_craft::Vehicle;
 use worldline_orbit::{Instant, State, Vector};
@@ -17,11 +17,12 @@ pub enum Gravity {
     Precise,
 }
 
-/// The bodies, and how they pull.
+/// The bodies, how they pull, and how finely contacts with them are solved.
 #[derive(Clone, Copy)]
 pub struct Space<'a> {
     pub system: &'a System,
     pub gravity: Gravity,
+    pub solver: Solver,
 }
 
 /// The drag coefficient times the area, over the mass, taken as the same in every attitude.

@@ -5,17 +5,21 @@
 mod actuators;
 mod aim;
 pub mod boundary;
+pub mod capture;
 mod coast;
 mod collider;
 pub mod contact;
 mod free;
+pub mod gear;
 mod gravity;
 mod rest;
 mod rigid;
 mod situation;
+pub mod sunlight;
 pub mod surface;
+mod world;
 
-pub use actuators::{Controls, authority, control_load};
+pub use actuators::{Ambient, Controls, authority, control_load, share_steering};
 pub use aim::Aim;
 pub use boundary::Ending;
 pub use coast::{Coast, Steady};
@@ -25,6 +29,7 @@ pub use gravity::{Gravity, Space};
 pub use rest::Rest;
 pub use rigid::Rigid;
 pub use situation::{Local, Situation};
+pub use world::Solver;
 
 use worldline_orbit::Duration;
 

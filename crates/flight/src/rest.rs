@@ -1,5 +1,6 @@
 //! Resting: fixed to a body's surface.
 
+use crate::surface::normal_at;
 use crate::{Local, Rigid};
 use serde::{Deserialize, Serialize};
 use worldline_craft::Vehicle;
@@ -27,6 +28,22 @@ impl Rest {
         Self { center: body.id, origin, attitude: Rotation::from_x_and_z(pad.up(), pad.east()), clamped: true }
     }
 
+    /// Set down on the ground or water at `place`, square to the slope: on its wheels, facing `heading` from
+    /// north, if it has any down, and otherwise upright. It has yet to settle.
+    pub fn on_ground(body: &Body, place: Place, heading: f64, vehicle: &Vehicle) -> Self {
+        let ground = body.terrain.at(place.up());
+        let foot = body.shape.position(Place { altitude: ground.surface(), ..place });
+        let up = if ground.water.is_some() { place.up() } else { normal_at(body, foot, place.up(), vehicle.reach()) };
+        let (sine, cosine) = libm::sincos(heading);
+        let ahead = (place.north() * cosine + place.east() * sine).across(up);
+        let attitude = match vehicle.feet().any(|foot| foot.gear.wheel.is_some()) {
+            true => Rotation::from_x_and_z(ahead / ahead.norm(), -up),
+            false => Rotation::from_x_and_z(up, ahead),
+        };
+        Self { center: body.id, origin: foot - attitude * vehicle.mass().centre, attitude, clamped: false }
+            .regrounded(body, vehicle)
+    }
+
     /// Just where a flying craft is.
     pub fn settle(body: &Body, local: &Local, rigid: &Rigid, vehicle: &Vehicle) -> Self {
         let fixed_from_inertial = local.inertial_from_fixed.inverse();
@@ -36,11 +53,13 @@ impl Rest {
 
     /// Moved up or down so that it stands on the ground that is there now. In water it is only ever lifted.
     pub fn regrounded(&self, body: &Body, vehicle: &Vehicle) -> Self {
-        let clearance = |&corner| {
+        let clearance = |corner| {
             let (altitude, up) = body.shape.altitude_and_up(self.origin + self.attitude * corner);
             altitude - body.terrain.at(up).height
         };
-        let least = vehicle.structure().corners().iter().flatten().map(clearance).fold(f64::INFINITY, f64::min);
+        let feet = vehicle.feet().filter(|_| !self.clamped).map(|foot| clearance(foot.centre) - foot.gear.radius);
+        let corners = vehicle.structure().corners().iter().flatten().copied().map(clearance);
+        let least = corners.chain(feet).fold(f64::INFINITY, f64::min);
         let (lift, up) =
             (if self.clamped { Self::MOUNT_HEIGHT } else { 0.0 } - least, body.shape.altitude_and_up(self.origin).1);
         let lift = if body.terrain.at(up).water.is_some() { lift.max(0.0) } else { lift };

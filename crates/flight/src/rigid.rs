@@ -33,15 +33,27 @@ impl Rigid {
     pub fn separate(&self, whole: Vector<Hull>, kept: &MassProperties, departures: &[Departure]) -> (Self, Vec<Self>) {
         let mut remaining = self.shifted(kept.centre - whole);
         let leave = |departure: &Departure| {
-            let mass = departure.vehicle.mass();
-            let mut piece = self.shifted(mass.centre - whole);
-            let impulse = departure.push * (mass.mass * kept.mass / (mass.mass + kept.mass));
-            piece.strike(mass, impulse, departure.at);
+            let (mass, &Departure { axes, push, at, .. }) = (departure.vehicle.mass(), departure);
+            let (own, there) = (axes.inverse(), self.shifted(axes * mass.centre - whole));
+            let mut piece = Self { attitude: there.attitude * axes, spin: own * there.spin, ..there };
+            let impulse = push * (mass.mass * kept.mass / (mass.mass + kept.mass));
+            piece.strike(mass, own * impulse, own * at);
             remaining.strike(kept, -impulse, departure.at);
             piece
         };
         let pieces = departures.iter().map(leave).collect();
         (remaining, pieces)
+    }
+
+    /// The motion of two bodies latched into one, which keeps this one's attitude. Momentum and angular
+    /// momentum are conserved.
+    pub fn latched(&self, own: &MassProperties, other: (&Self, &MassProperties), whole: &MassProperties) -> Self {
+        let (apart, share) = (other.0.state - self.state, other.1.mass / whole.mass);
+        let own_spin = |(rigid, mass): (&Self, &MassProperties)| rigid.attitude * mass.angular_momentum(rigid.spin);
+        let momentum =
+            own_spin((self, own)) + own_spin(other) + apart.position.cross(apart.velocity) * (own.mass * share);
+        let spin = whole.inverse_inertia() * (self.attitude.inverse() * momentum).0;
+        Self { state: self.state + apart * share, attitude: self.attitude, spin: spin.into() }
     }
 
     fn strike(&mut self, mass: &MassProperties, impulse: Vector<Hull>, at: Vector<Hull>) {

@@ -1,9 +1,9 @@
 //! What a craft finds round itself at one instant.
 
-use crate::Rigid;
+use crate::{Ambient, Rigid};
 use serde::{Deserialize, Serialize};
-use worldline_craft::Vehicle;
 use worldline_craft::aero::{Flow, Load};
+use worldline_craft::{Vehicle, Wind};
 use worldline_orbit::{Fixed, Inertial, Instant, Orientation, Rotation, State, Vector};
 use worldline_planet::{Air, Body, Ground, Place};
 
@@ -38,6 +38,11 @@ impl Local {
     /// Velocity over the ground and through the still air.
     pub fn surface_velocity(&self, state: State) -> Vector {
         state.velocity - self.body_spin.cross(state.position)
+    }
+
+    pub(crate) fn ambient(&self, rigid: &Rigid, air: &Air) -> Ambient {
+        let along = if air.density > 0.0 { self.surface_velocity(rigid.state).dot(rigid.nose()) } else { 0.0 };
+        Ambient { pressure: air.pressure, head_wind: 0.5 * air.density * along * along }
     }
 
     pub(crate) fn flow(&self, rigid: &Rigid, vehicle: &Vehicle, air: &Air) -> Flow {
@@ -100,7 +105,20 @@ impl<'a> Situation<'a> {
         if !self.in_air() {
             return Load::default();
         }
-        vehicle.structure().aerodynamics().load(&self.local.flow(&self.rigid, vehicle, &self.air))
+        vehicle.air_load(&self.local.flow(&self.rigid, vehicle, &self.air))
+    }
+
+    pub fn ambient(&self) -> Ambient {
+        self.local.ambient(&self.rigid, &self.air)
+    }
+
+    pub fn wind(&self, vehicle: &Vehicle) -> Wind {
+        if !self.in_air() {
+            return Wind::default();
+        }
+        let velocity = self.rigid.attitude.inverse() * self.surface_velocity();
+        let Air { density, temperature, .. } = self.air;
+        Wind { velocity, density, temperature, force: self.air_load(vehicle).force }
     }
 
     /// The ground below the centre of mass.

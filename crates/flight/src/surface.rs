@@ -14,6 +14,8 @@ const LOWEST_FOOTHOLDS: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Penetration {
+    /// The deepest, by index.
+    pub part: usize,
     pub depth: f64,
     pub water: bool,
     /// That of the deepest corner, over the surface.
@@ -45,12 +47,13 @@ pub fn penetration(situation: &Situation, vehicle: &Vehicle) -> Option<Penetrati
         near_surface(situation.body, &situation.local.orientation(), &situation.rigid, vehicle, 0.0, Ground::surface);
     let deepest = near.into_iter().min_by(|a, b| a.clearance.total_cmp(&b.clearance))?;
     let speed = situation.local.surface_velocity(situation.rigid.shifted(deepest.arm).state).norm();
-    Some(Penetration { depth: -deepest.clearance, water: deepest.water, speed })
+    Some(Penetration { part: deepest.part, depth: -deepest.clearance, water: deepest.water, speed })
 }
 
 /// A corner of the craft that is near the surface.
 #[derive(Debug, Clone, Copy)]
 struct Corner {
+    part: usize,
     /// From the centre of mass.
     arm: Vector<Hull>,
     position: Vector<Fixed>,
@@ -63,6 +66,7 @@ struct Corner {
 /// A corner of the craft, and the ground's tangent plane under it.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Foothold {
+    pub part: usize,
     /// From the centre of mass.
     pub arm: Vector<Hull>,
     pub ground: Vector<Fixed>,
@@ -80,24 +84,24 @@ fn near_surface(
 ) -> Vec<Corner> {
     let fixed_from_inertial = orientation.inertial_from_fixed.inverse();
     let (centre, turn) = (fixed_from_inertial * rigid.state.position, fixed_from_inertial * rigid.attitude);
-    let sound = |point: Vector<Hull>| {
+    let sound = |part: usize, point: Vector<Hull>| {
         let arm = point - vehicle.mass().centre;
         let position = centre + turn * arm;
         let (altitude, up) = body.shape.altitude_and_up(position);
         let ground = body.terrain.at(up);
-        Corner { arm, position, up, clearance: altitude - level(&ground), water: ground.water.is_some() }
+        Corner { part, arm, position, up, clearance: altitude - level(&ground), water: ground.water.is_some() }
     };
     let mut near = Vec::new();
-    for corners in vehicle.structure().corners() {
-        // Each sounding of the terrain rules out the corners that even the steepest slope could not reach.
-        let mut last: Option<Corner> = None;
+    // Each sounding of the terrain rules out the corners that even the steepest slope could not reach.
+    let mut last: Option<Corner> = None;
+    for (part, corners) in vehicle.structure().corners().iter().enumerate() {
         for &corner in corners {
             let out_of_reach = |last: &Corner| {
                 let step = turn * (corner - vehicle.mass().centre - last.arm);
                 last.clearance + step.dot(last.up) - STEEPEST * step.across(last.up).norm() > within
             };
             if !last.as_ref().is_some_and(out_of_reach) {
-                last = Some(sound(corner));
+                last = Some(sound(part, corner));
                 near.extend(last.filter(|corner| corner.clearance < within));
             }
         }
@@ -126,12 +130,16 @@ pub(crate) fn footholds(
     let chosen: BTreeSet<usize> = (0..near.len().min(LOWEST_FOOTHOLDS)).chain(ways.filter_map(outermost)).collect();
 
     let foothold = |index: usize| {
-        let Corner { arm, position, up, clearance, .. } = near[index];
-        let height =
-            |way: Vector<Fixed>| body.terrain.at(body.shape.altitude_and_up(position + way * SLOPE_BASE).1).height;
-        let slope = |way: Vector<Fixed>| way * ((height(way) - height(-way)) / (2.0 * SLOPE_BASE));
-        let normal = up - slope(x) - slope(y);
-        Foothold { arm, ground: position - up * clearance, normal: normal / normal.norm() }
+        let Corner { part, arm, position, up, clearance, .. } = near[index];
+        Foothold { part, arm, ground: position - up * clearance, normal: normal_at(body, position, up, SLOPE_BASE) }
     };
     chosen.into_iter().map(foothold).collect()
+}
+
+/// Of the ground below `position`, measured over `base` metres to each side.
+pub(crate) fn normal_at(body: &Body, position: Vector<Fixed>, up: Vector<Fixed>, base: f64) -> Vector<Fixed> {
+    let height = |way: Vector<Fixed>| body.terrain.at(body.shape.altitude_and_up(position + way * base).1).height;
+    let slope = |way: Vector<Fixed>| way * ((height(way) - height(-way)) / (2.0 * base));
+    let normal = up - slope(up.any_normal()) - slope(up.cross(up.any_normal()));
+    normal / normal.norm()
 }

@@ -151,6 +151,9 @@ quantities! {
     Area "area" "20 m2" [("m2 m^2 m²", 1.0)];
     Density "density" "810 kg/m3" [("kg/m3 kg/m^3 kg/m³", 1.0)];
     SurfaceDensity "mass per area" "12 kg/m2" [("kg/m2 kg/m^2 kg/m²", 1.0)];
+    Temperature "temperature" "1100 K" [("K", 1.0)];
+    Power "power" "500 W" [("W", 1.0), ("kW", 1e3)];
+    Energy "energy" "2 kWh" [("Wh", 3.6e3), ("kWh", 3.6e6), ("J", 1.0), ("kJ", 1e3)];
     Share "share" "50 %" [("%", 0.01)];
 }
 

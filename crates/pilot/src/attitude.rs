@@ -2,7 +2,7 @@
 
 use crate::Sense;
 use std::f64::consts::PI;
-use worldline_flight::{authority, control_load};
+use worldline_flight::{Controls, authority, control_load};
 use worldline_orbit::{Hull, Vector};
 
 /// The fastest turn that an autopilot makes, in rad/s.
@@ -59,21 +59,21 @@ impl Target {
 /// Brings the spin to `wanted`, cancelling the torques of the air and of unbalanced thrust.
 pub(crate) fn steer_to_rate(sense: &Sense, throttle: f64, wanted: Vector<Hull>) -> Steering {
     let Sense { situation, vehicle, .. } = sense;
-    let (spin, mass, pressure) = (situation.rigid.spin, vehicle.mass(), situation.air.pressure);
-    let disturbance =
-        situation.air_load(vehicle).torque + control_load(vehicle, throttle, Vector::ZERO, pressure).torque;
+    let (spin, mass, ambient) = (situation.rigid.spin, vehicle.mass(), situation.ambient());
+    let disturbance = situation.air_load(vehicle).torque
+        + control_load(vehicle, &Controls { throttle, ..Controls::default() }, ambient).torque;
     let torque =
         mass.angular_momentum((wanted - spin) * RATE_GAIN) + spin.cross(mass.angular_momentum(spin)) - disturbance;
     let share = |torque: f64, most: f64| if most > 0.0 { (torque / most).clamp(-1.0, 1.0) } else { 0.0 };
     Steering {
-        steer: torque.0.zip_map(&authority(vehicle, throttle, pressure).0, share).into(),
+        steer: torque.0.zip_map(&authority(vehicle, throttle, ambient).0, share).into(),
         held: (wanted - spin).norm() < HELD.1,
     }
 }
 
 /// The angular acceleration about each axis at full steering.
 pub(crate) fn accelerations(sense: &Sense, throttle: f64) -> Vector<Hull> {
-    let torque = authority(sense.vehicle, throttle, sense.situation.air.pressure);
+    let torque = authority(sense.vehicle, throttle, sense.situation.ambient());
     torque.0.component_div(&sense.vehicle.mass().inertia.diagonal()).into()
 }
 

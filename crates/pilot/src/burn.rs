@@ -223,6 +223,7 @@ impl Autopilot for Burn {
             throttle: self.throttle,
             steer,
             cut_off_after: Some(self.left),
+            ..Controls::default()
         })))
     }
 }

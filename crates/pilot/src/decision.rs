@@ -1,15 +1,17 @@
 //! What a pilot is told, and what it answers.
 
 use crate::Marks;
-use worldline_craft::Vehicle;
+use worldline_craft::{Operation, Vehicle};
 use worldline_flight::{Controls, Situation, Space, Steady};
-use worldline_orbit::{Conic, Instant};
+use worldline_orbit::{Conic, Instant, Vector};
 
 pub struct Sense<'a> {
     pub situation: &'a Situation<'a>,
     pub vehicle: &'a Vehicle,
     /// Whether the craft is at rest on the surface.
     pub grounded: bool,
+    /// Whether it has touched down or splashed down and not left again, even if it is still moving.
+    pub landed: bool,
     /// What the engines have given since the pilot was last asked.
     pub delta_v_gained: f64,
     pub outlook: &'a dyn Outlook,
@@ -56,6 +58,8 @@ pub struct Decision {
 /// News for the flight log.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Note {
+    /// Asks for this to be done at once, and then to be asked again. If it cannot be, the step fails.
+    Operate(Operation),
     ReachedOrbit,
     /// An autopilot has solved its problem, and says how.
     Planned(String),
@@ -90,7 +94,7 @@ pub(crate) type Outcome = Result<Progress, String>;
 
 impl Decision {
     pub(crate) const STAGE: Progress = Progress::Doing(Self {
-        controls: Controls { throttle: 0.0, steer: worldline_orbit::Vector::ZERO, cut_off_after: None },
+        controls: Controls { throttle: 0.0, steer: Vector::ZERO, translate: Vector::ZERO, cut_off_after: None },
         stage: true,
         steady: None,
         wake: None,

@@ -9,6 +9,7 @@ mod burn;
 mod decision;
 mod manual;
 mod marks;
+pub mod operate;
 mod pilot;
 mod plan;
 mod raw;

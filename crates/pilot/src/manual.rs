@@ -27,6 +27,9 @@ pub struct Manual {
     pub throttle: f64,
     /// Roll right, pitch up and yaw right, each from −1 to 1.
     pub stick: Vector<Hull>,
+    /// Forward, right and down, each from −1 to 1.
+    #[serde(default)]
+    pub translate: Vector<Hull>,
     pub hold: Hold,
     pub(crate) caught: Option<Rotation<Inertial, Hull>>,
 }
@@ -59,8 +62,8 @@ impl Manual {
             }
             Hold::Attitude | Hold::Off => (self.keep_attitude(sense), Steady::Still),
         };
-        let controls = Controls { throttle: self.throttle, steer, cut_off_after: None };
-        Decision { steady: (held && !controls.thrusts(sense.vehicle)).then_some(steady), ..Decision::flying(controls) }
+        let controls = Controls { throttle: self.throttle, steer, translate: self.translate, cut_off_after: None };
+        Decision { steady: (held && !controls.propels(sense.vehicle)).then_some(steady), ..Decision::flying(controls) }
     }
 
     fn keep_attitude(&mut self, sense: &Sense) -> Steering {

@@ -200,6 +200,24 @@ impl Pilot {
         }
     }
 
+    /// For a craft that has been carried by another, and whose waiting was worked out for somewhere else.
+    pub fn set_free(&mut self) {
+        (self.task, self.manual) = (None, Manual { hold: self.manual.hold, ..Manual::default() });
+    }
+
+    /// Whether the plan, or the player's thrusters, are bringing the craft in to dock.
+    pub fn is_docking(&self) -> bool {
+        self.manual.translate != worldline_orbit::Vector::ZERO
+            || (self.is_flying_plan() && self.is_under_way() && self.remaining()[0].action.target().is_some())
+    }
+
+    /// Fails the present step, since what it asked for with [`Note::Operate`] could not be done.
+    pub fn refuse(&mut self, reason: String, now: Instant, notes: &mut Vec<Note>) {
+        if self.is_flying_plan() {
+            self.finish(Some(reason), now, notes);
+        }
+    }
+
     /// Ends the plan, say because the craft is lost.
     pub fn abandon(&mut self) {
         (self.done, self.task, self.since) = (self.plan.len(), None, None);

@@ -71,4 +71,5 @@ tasks! {
     Ascent(crate::ascent::Ascent),
     Burn(crate::burn::Burn),
     Staging(crate::raw::Staging),
+    Operating(crate::operate::Operating),
 }

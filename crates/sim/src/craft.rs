@@ -1,6 +1,6 @@
 //! One craft, or one piece of one, and how to read its state at any instant.
 
-use crate::{Event, Order};
+use crate::{Event, Guest, Order};
 use serde::{Deserialize, Serialize};
 use worldline_craft::{MassProperties, Vehicle};
 use worldline_flight::{Burnt, Coast, Collider, Controls, Local, Rest, Rigid, Situation, Space, Steady, fly};
@@ -24,6 +24,7 @@ pub enum Status {
     Coasting,
     Flying,
     Destroyed,
+    Recovered,
 }
 
 /// `V` is other than [`Vehicle`] only while a save is being read.
@@ -36,6 +37,9 @@ pub struct Craft<V = Vehicle> {
     pub pilot: Pilot,
     /// For the tick under way.
     pub controls: Controls,
+    /// Payloads and docked craft.
+    #[serde(default)]
+    pub guests: Vec<Guest>,
     pub(crate) motion: Motion,
     /// How it may turn on rails; `None` while the pilot is steering or thrusting.
     pub(crate) steady: Option<Steady>,
@@ -53,7 +57,7 @@ pub(crate) enum Motion {
     Resting(Rest),
     Coasting(Coast),
     Flying(Flight),
-    /// As it was at its last instant.
+    /// Or recovered. As it was at its last instant.
     Destroyed(Flight),
 }
 
@@ -68,6 +72,7 @@ pub(crate) struct Flight {
 
 /// What must be remembered from tick to tick in order to log events.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Journal {
     /// By the engines, in the tick just ended.
     pub burnt: Burnt,
@@ -79,10 +84,22 @@ pub(crate) struct Journal {
     pub landed: bool,
     /// How many ticks it has lain almost still against something.
     pub calm_ticks: u32,
+    /// Of dynamic pressure, of heating and of deceleration.
     pub peak: Peak,
+    pub heat_peak: Peak,
+    pub braking_peak: Peak,
+    /// When the vehicle's heat and charge were last brought up to date.
+    pub upkept: Option<Instant>,
+    pub recovered: bool,
 }
 
-/// The search for the greatest dynamic pressure of one pass through the air.
+impl Journal {
+    pub fn forget_peaks(&mut self) {
+        (self.peak, self.heat_peak, self.braking_peak) = Default::default();
+    }
+}
+
+/// The search for the greatest value in one pass through the air.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Peak {
@@ -120,13 +137,14 @@ impl Flight {
 
 impl<V> Craft<V> {
     pub(crate) fn try_map_vehicle<W>(self, change: impl FnOnce(V) -> Option<W>) -> Option<Craft<W>> {
-        let Self { id, name, vehicle, pilot, controls, motion, steady, wake, inbox, journal, collider } = self;
+        let Self { id, name, vehicle, pilot, controls, guests, motion, steady, wake, inbox, journal, collider } = self;
         Some(Craft {
             id,
             name,
             vehicle: change(vehicle)?,
             pilot,
             controls,
+            guests,
             motion,
             steady,
             wake,
@@ -141,8 +159,14 @@ impl<V> Craft<V> {
             Motion::Resting(_) => Status::Resting,
             Motion::Coasting(_) => Status::Coasting,
             Motion::Flying(_) => Status::Flying,
+            Motion::Destroyed(_) if self.journal.recovered => Status::Recovered,
             Motion::Destroyed(_) => Status::Destroyed,
         }
+    }
+
+    /// Whether it is destroyed or recovered.
+    pub fn is_gone(&self) -> bool {
+        matches!(self.motion, Motion::Destroyed(_))
     }
 
     /// The body whose sphere of influence it was in at the last tick.
@@ -170,13 +194,14 @@ impl Craft {
         system: &System,
         now: Instant,
     ) -> Self {
-        let (controls, inbox, journal, collider) = Default::default();
+        let (controls, guests, inbox, journal, collider) = Default::default();
         let mut craft = Self {
             id,
             name,
             vehicle,
             pilot,
             controls,
+            guests,
             motion,
             steady: Some(Steady::Free),
             wake: Some(now),
@@ -186,12 +211,18 @@ impl Craft {
         };
         craft.journal.in_air = craft.situation(system, now).in_air();
         craft.journal.landed = craft.status() == Status::Resting;
+        craft.journal.upkept = Some(now);
         craft
     }
 
     /// Whether it can take orders.
     pub fn is_controllable(&self) -> bool {
-        self.vehicle.structure().has_command && self.status() != Status::Destroyed
+        self.vehicle.structure().has_command && !self.is_gone()
+    }
+
+    /// Whether it is moving itself, or its legs.
+    pub(crate) fn stirs(&self) -> bool {
+        self.controls.propels(&self.vehicle) || self.vehicle.gear_is_moving()
     }
 
     /// Whether every tick changes it.

@@ -59,8 +59,63 @@ pub enum What {
     },
     Touchdown,
     Splashdown,
+    /// `part` is the one that gave way first.
     Destroyed {
         cause: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        part: Option<String>,
+    },
+    /// The rest of the craft flies on.
+    PartLost {
+        part: String,
+        cause: String,
+    },
+    /// At the stagnation point, into a cold wall.
+    PeakHeating {
+        heat_flux_kw_m2: f64,
+    },
+    PeakDeceleration {
+        g: f64,
+    },
+    /// It begins to open.
+    Parachute {
+        part: String,
+    },
+    Switch {
+        parts: String,
+        on: bool,
+        released: Vec<String>,
+    },
+    Abort {
+        released: Vec<String>,
+    },
+    /// A piece with a command part has become a craft of its own.
+    Release {
+        from: String,
+    },
+    Dock {
+        other: String,
+    },
+    Undock {
+        other: String,
+    },
+    /// `amount` is in kg, or by the head.
+    Transfer {
+        what: String,
+        amount: f64,
+        from: String,
+        to: String,
+    },
+    Sample,
+    Recovered {
+        crew: u32,
+        samples: usize,
+    },
+    /// The command part has stopped for want of charge.
+    BatteryFlat,
+    /// An order could not be carried out.
+    Refused {
+        reason: String,
     },
     /// An autopilot has solved its problem.
     Planned {
@@ -115,7 +170,16 @@ impl What {
         use What::*;
         matches!(
             self,
-            Soi { .. } | AtmosphereEntry | Merge { .. } | Touchdown | Splashdown | Destroyed { .. } | PlanFailed { .. }
+            Soi { .. }
+                | AtmosphereEntry
+                | Merge { .. }
+                | Touchdown
+                | Splashdown
+                | Destroyed { .. }
+                | PlanFailed { .. }
+                | PartLost { .. }
+                | Dock { .. }
+                | BatteryFlat
         )
     }
 }

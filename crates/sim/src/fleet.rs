@@ -22,8 +22,8 @@ impl Others<'_> {
 impl Fleet for Others<'_> {
     fn find(&self, name: &str) -> Result<Other<'_>, String> {
         let craft = self.named(name).ok_or_else(|| format!("{name} is not flying on its own"))?;
-        if craft.status() == Status::Destroyed {
-            return Err(format!("{name} has been destroyed"));
+        if craft.is_gone() {
+            return Err(format!("{name} has been {}", if craft.journal.recovered { "recovered" } else { "destroyed" }));
         }
         Ok(Other {
             situation: craft.situation(self.system, self.now),
@@ -33,7 +33,8 @@ impl Fleet for Others<'_> {
     }
 
     fn marks(&self, name: &str) -> Option<&Marks> {
-        self.named(name).map(|craft| &craft.pilot.marks)
+        let all = self.craft.iter().copied().flatten();
+        all.flat_map(|craft| craft.pilots()).find(|(own, _)| *own == name).map(|(_, pilot)| &pilot.marks)
     }
 }
 
@@ -45,15 +46,18 @@ pub(crate) fn is_piece_of(name: &str, craft: &str) -> bool {
 impl Craft {
     /// Whether this is the craft of that name, or could let it go.
     pub(crate) fn answers_to(&self, name: &str) -> bool {
-        is_piece_of(name, &self.name)
+        is_piece_of(name, &self.name) || self.guests.iter().any(|guest| is_piece_of(name, &guest.name))
     }
 
     /// The names that its pilot might ask about before it next meets the other groups; `None` if an order that is
     /// waiting could make that any name at all.
     pub(crate) fn acquaintances(&self) -> Option<Vec<&str>> {
         let mut names = Vec::new();
-        self.pilot.remaining().iter().for_each(|step| step.visit_others(&mut |name| names.push(name)));
-        let by_hand = |order: &Order| matches!(order, Order::Throttle(_) | Order::Stick(_) | Order::Hold(_));
+        let pilots = self.guests.iter().map(|guest| &guest.pilot).chain([&self.pilot]);
+        pilots.flat_map(|pilot| pilot.remaining()).for_each(|step| step.visit_others(&mut |name| names.push(name)));
+        let by_hand = |order: &Order| {
+            matches!(order, Order::Throttle(_) | Order::Stick(_) | Order::Translate(_) | Order::Hold(_))
+        };
         self.inbox.iter().all(by_hand).then_some(names)
     }
 }

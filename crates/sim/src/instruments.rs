@@ -52,10 +52,10 @@ impl Simulation {
         let crate::Snapshot { situation, mass } = self.snapshot(craft);
         match craft.status() {
             Status::Resting => situation.weight(1.0),
-            Status::Coasting | Status::Destroyed => 0.0,
+            Status::Coasting | Status::Destroyed | Status::Recovered => 0.0,
             Status::Flying => {
                 let (vehicle, controls) = (&craft.vehicle, craft.controls);
-                let engines = control_load(vehicle, controls.throttle, controls.steer, situation.air.pressure);
+                let engines = control_load(vehicle, &controls, situation.ambient());
                 (engines.force + situation.air_load(vehicle).force).norm() / mass.mass
             }
         }

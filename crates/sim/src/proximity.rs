@@ -34,9 +34,7 @@ pub(crate) fn find(sorted: &[Link], pair: [CraftId; 2]) -> Result<usize, usize> 
 pub(crate) fn can_link(system: &System, a: &Craft, b: &Craft) -> bool {
     let neighbours = || a.body(system).parent == Some(b.center()) || b.body(system).parent == Some(a.center());
     let statuses = [a.status(), b.status()];
-    !statuses.contains(&Status::Destroyed)
-        && statuses != [Status::Resting; 2]
-        && (a.center() == b.center() || neighbours())
+    !(a.is_gone() || b.is_gone()) && statuses != [Status::Resting; 2] && (a.center() == b.center() || neighbours())
 }
 
 /// The state of `b` relative to `a`, given each one's about its own centre.

@@ -37,6 +37,13 @@ pub struct CraftReport {
     pub latitude_deg: f64,
     pub longitude_deg: f64,
     pub altitude_km: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub docked_to: Option<String>,
+    pub crew: u32,
+    pub samples: usize,
+    /// In the batteries; `None` without any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub charge_wh: Option<f64>,
     #[serde(flatten)]
     pub elements: Elements,
 }
@@ -100,7 +107,7 @@ impl Simulation {
             elapsed_s: self.now().seconds_since(self.start()),
             hash: self.hash(),
             events: self.events_by_time().into_iter().map(event).collect(),
-            craft: self.fleet().map(|craft| self.craft_report(craft)).collect(),
+            craft: self.fleet().flat_map(|craft| self.reports_with_guests(craft)).collect(),
         }
     }
 
@@ -116,7 +123,19 @@ impl Simulation {
     }
 
     pub fn name_of(&self, event: &Event) -> &str {
-        self.craft(event.craft).map_or("", |craft| &craft.name)
+        let carried = || self.host_of(event.craft).map_or("", |(_, guest)| &guest.name);
+        self.craft(event.craft).map_or_else(carried, |craft| &craft.name)
+    }
+
+    /// A craft that is docked to another is given as the two together.
+    fn reports_with_guests(&self, craft: &Craft) -> Vec<CraftReport> {
+        let own = self.craft_report(craft);
+        let docked = |guest: &crate::Guest| CraftReport {
+            name: guest.name.clone(),
+            docked_to: Some(own.name.clone()),
+            ..own.clone()
+        };
+        [own.clone()].into_iter().chain(craft.docked_guests().map(docked)).collect()
     }
 
     pub fn craft_report(&self, craft: &Craft) -> CraftReport {
@@ -132,13 +151,17 @@ impl Simulation {
             latitude_deg: place.latitude.to_degrees(),
             longitude_deg: place.longitude.to_degrees(),
             altitude_km: place.altitude / 1e3,
+            docked_to: None,
+            crew: craft.vehicle.crew(),
+            samples: craft.vehicle.samples().count(),
+            charge_wh: (craft.vehicle.battery_capacity() > 0.0).then(|| self.gauges(craft).charge / 3600.0),
             elements: Elements::of(&situation),
         }
     }
 
     /// Whether the event belongs in a flight log. What becomes of debris does; its every move does not.
     pub fn is_news(&self, event: &Event) -> bool {
-        let commanded = self.craft(event.craft).is_some_and(|craft| craft.vehicle.structure().has_command);
+        let commanded = self.craft(event.craft).is_none_or(|craft| craft.vehicle.structure().has_command);
         match &event.what {
             What::Merge { other } | What::Split { other } => {
                 commanded && self.fleet().any(|craft| craft.name == *other && craft.id.launch != event.craft.launch)
@@ -155,7 +178,7 @@ impl Simulation {
         let motion = format!("{:.1} km up, {:.0} m/s", place.altitude / 1e3, event.surface_speed);
         match &event.what {
             What::Liftoff => format!("lift-off from {place}"),
-            What::Stage { stage, released } if released.is_empty() => format!("stage {stage}: engines lit"),
+            What::Stage { stage, released } if released.is_empty() => format!("stage {stage} fired"),
             What::Stage { stage, released } => format!("stage {stage}: released {}; {motion}", released.join(" and ")),
             What::BurnStart => "burn begins".into(),
             What::BurnEnd { delta_v_m_s } => format!("cut-off after {delta_v_m_s:.2} m/s"),
@@ -178,7 +201,27 @@ impl Simulation {
             What::Split { other } => format!("draws away from {other}"),
             What::Touchdown => format!("touchdown at {:.1} m/s, at {place}", event.surface_speed),
             What::Splashdown => format!("splashdown at {:.1} m/s, at {place}", event.surface_speed),
-            What::Destroyed { cause } => format!("destroyed: {cause}, at {place}{}", self.downrange(event)),
+            What::PartLost { part, cause } => format!("lost {part}, which {cause}"),
+            What::PeakHeating { heat_flux_kw_m2 } => format!("peak heating: {heat_flux_kw_m2:.0} kW/m²; {motion}"),
+            What::PeakDeceleration { g } => format!("peak deceleration: {g:.1} g; {motion}"),
+            What::Parachute { part } => format!("opens {part}; {motion}"),
+            What::Switch { parts, on, released } if released.is_empty() => {
+                format!("{parts} {}", if *on { "on" } else { "off" })
+            }
+            What::Switch { released, .. } => format!("released {}", released.join(" and ")),
+            What::Abort { .. } => format!("abort; {motion}"),
+            What::Release { from } => format!("flies free of {from}"),
+            What::Dock { other } => format!("docks with {other}"),
+            What::Undock { other } => format!("undocks from {other}"),
+            What::Transfer { what, amount, from, to } => {
+                let unit = if ["crew", "samples"].contains(&what.as_str()) { "" } else { " kg of" };
+                format!("moves {amount:.0}{unit} {what} from {from} to {to}")
+            }
+            What::Sample => format!("takes a sample of {body} at {place}"),
+            What::Recovered { crew, samples } => format!("recovered, with {crew} crew and {samples} samples"),
+            What::BatteryFlat => "the batteries are flat".into(),
+            What::Refused { reason } => reason.clone(),
+            What::Destroyed { cause, .. } => format!("destroyed: {cause}, at {place}{}", self.downrange(event)),
             What::Planned { summary } => format!("plans to {summary}"),
             What::StepDone { step, action, .. } => format!("step {step} done: {action}"),
             What::StepFailed { step, reason } => format!("step {step} failed, and the plan goes on: {reason}"),

@@ -18,9 +18,9 @@ use worldline_input::{Problem, Problems};
 use worldline_planet::System;
 
 /// Rises when the layout changes, with a migration from the one before.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// Rises when the same orders would give another flight.
-const PHYSICS: u32 = 1;
+const PHYSICS: u32 = 2;
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 const LARGEST: u64 = 1 << 30;
 
@@ -116,6 +116,11 @@ impl Simulation {
         GzDecoder::new(bytes).take(LARGEST).read_to_end(&mut text).map_err(|error| damaged(&error))?;
         match serde_json::from_slice(&text).map_err(|_| "this is not a Worldline save")? {
             Header { worldline_save: FORMAT } => {}
+            Header { worldline_save: 1 } => {
+                let mut file = serde_json::from_slice(&text).map_err(|error| damaged(&error))?;
+                crate::migrate_parts::upgrade(&mut file).ok_or_else(|| damaged(&"it is not laid out as format 1"))?;
+                text = file.to_string().into_bytes();
+            }
             Header { worldline_save } => {
                 return Err(format!("this save has format {worldline_save}; it needs a newer Worldline"));
             }
@@ -157,8 +162,8 @@ fn restore(state: State<StoredVehicle>, structures: &BTreeMap<u64, Arc<Structure
     };
     let craft =
         state.craft.into_iter().map(|craft| craft.try_map_vehicle(vehicle).map(Box::new)).collect::<Option<_>>()?;
-    let State { start, now, gravity, screen_all, links, .. } = state;
-    let state = State { start, now, gravity, screen_all, craft, links };
+    let State { start, now, gravity, solver, screen_all, links, .. } = state;
+    let state = State { start, now, gravity, solver, screen_all, craft, links };
     let whole = state.craft.is_sorted_by(|a, b| a.id < b.id)
         && state.links.iter().flat_map(|link| link.pair).all(|id| state.index_of(id).is_some());
     whole.then_some(state)

@@ -7,7 +7,7 @@ use crate::components::components;
 use crate::proximity::{self, Bounds, SPLIT};
 use crate::state::State;
 use crate::tick::Group;
-use crate::{Craft, CraftId, Event, Status};
+use crate::{Craft, CraftId, Event};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use worldline_flight::boundary::floor;
@@ -92,14 +92,15 @@ impl Scheduler {
         let ran: BTreeSet<CraftId> = members.iter().flatten().map(|&index| state.craft[index].id).collect();
         self.clear_until.retain(|pair, _| !pair.iter().any(|id| ran.contains(id)));
         let mut slots: Vec<Option<Box<Craft>>> = state.craft.drain(..).map(Some).collect();
-        let (space, start, screen_all) = (Space { system, gravity: state.gravity }, state.start, state.screen_all);
+        let (space, start, screen_all) =
+            (Space { system, gravity: state.gravity, solver: state.solver }, state.start, state.screen_all);
         let mut links: BTreeMap<_, _> = state.links.drain(..).map(|link| (link.pair, link)).collect();
         let take = |indices: &Vec<usize>| {
             let craft: Vec<_> = indices.iter().filter_map(|&index| slots[index].take()).collect();
             let pairs =
                 craft.iter().enumerate().flat_map(|(a, one)| craft[a + 1..].iter().map(|other| [one.id, other.id]));
             let links = pairs.filter_map(|pair| links.remove(&pair)).collect();
-            Group { space, start, screen_all, craft, links, events: Vec::new(), now: first }
+            Group { space, start, screen_all, craft, links, events: Vec::new(), pieces: Vec::new(), now: first }
         };
         let mut groups: Vec<Group> = members.iter().map(take).collect();
         state.links.extend(links.into_values());
@@ -210,7 +211,7 @@ fn groups(
         }
     }
     let may_meet = |craft: &Craft| {
-        shells.get(&craft.center()).filter(|_| craft.status() != Status::Destroyed).is_some_and(|&(low, high)| {
+        shells.get(&craft.center()).filter(|_| !craft.is_gone()).is_some_and(|&(low, high)| {
             let bounds = Bounds::of(system, craft, now);
             bounds.lowest <= high && bounds.highest >= low
         })

@@ -79,7 +79,15 @@ impl Simulation {
         };
         let craft: Vec<_> = scenario.craft.iter().enumerate().map(launch).collect();
         let (screen_all, everyone) = (craft.len() <= SCREENED_FLEET, vec![true; craft.len()]);
-        let mut state = State { start, now: start, gravity: scenario.gravity, screen_all, craft, links: Vec::new() };
+        let mut state = State {
+            start,
+            now: start,
+            gravity: scenario.gravity,
+            solver: scenario.solver,
+            screen_all,
+            craft,
+            links: Vec::new(),
+        };
         let events = Scheduler::default().run_ticks(&mut state, system, &everyone, start, start);
         let history = History { end: start + scenario.duration, pads, orders: Vec::new(), events };
         Self::resumed(universe, Arc::new(state.clone()), state, history)
@@ -102,7 +110,7 @@ impl Simulation {
     }
 
     pub(crate) fn space(&self) -> Space<'_> {
-        Space { system: self.system(), gravity: self.state.gravity }
+        Space { system: self.system(), gravity: self.state.gravity, solver: self.state.solver }
     }
 
     /// The instant that `T+` counts from.

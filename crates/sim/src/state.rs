@@ -4,7 +4,7 @@ use crate::proximity::Link;
 use crate::{Craft, CraftId};
 use serde::{Deserialize, Serialize};
 use worldline_craft::Vehicle;
-use worldline_flight::{Gravity, TICK};
+use worldline_flight::{Gravity, Solver, TICK};
 use worldline_orbit::{Duration, Instant};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -14,6 +14,8 @@ pub(crate) struct State<V = Vehicle> {
     /// Every tick up to and including this instant has been run.
     pub now: Instant,
     pub gravity: Gravity,
+    #[serde(default)]
+    pub solver: Solver,
     /// Whether every pair of coasting craft is watched for a meeting, or only pieces of one launch.
     pub screen_all: bool,
     /// Sorted by id. Boxed, so that craft move cheaply to the thread that runs them.

@@ -30,6 +30,7 @@ fn standing(simulation: &Simulation, craft: &Craft) -> String {
     let (body, place) = (&situation.body.title, situation.place());
     let now = match status {
         Status::Destroyed => return format!("destroyed at {place}"),
+        Status::Recovered => return format!("recovered at {place}"),
         Status::Resting => format!("resting on {body} at {place}"),
         Status::Flying if situation.in_air() => {
             format!("flying {altitude_km:.1} km above {body}, at {:.0} m/s", situation.surface_velocity().norm())

@@ -98,7 +98,7 @@ impl Telemetry {
         for craft in simulation.fleet() {
             let track = self.tracks.entry(craft.id).or_default();
             let last = track.samples.last().map(|last| (last.status, last.center));
-            if last.is_some_and(|(status, _)| status == Status::Destroyed) {
+            if last.is_some_and(|(status, _)| matches!(status, Status::Destroyed | Status::Recovered)) {
                 continue;
             }
             if now >= track.next.min(self.end) || last != Some((craft.status(), craft.center())) {

@@ -19,7 +19,7 @@ const CRINKLE: f32 = 0.2;
 pub fn model(parts: &[Part]) -> Model {
     let mut model = Model::default();
     for part in parts {
-        let turn = wide_turn(part.turn()).as_quat();
+        let turn = wide_turn(part.turn).as_quat();
         model.at = Transform::from_translation(wide(part.position).as_vec3()).with_rotation(turn);
         let coat = match part.finish {
             Finish::White => WHITE,

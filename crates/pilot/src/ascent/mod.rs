@@ -249,7 +249,12 @@ impl Ascent {
         let target = self.target(sense, &Compass::at(situation));
         let steer =
             Target { nose: within_bending_limit(situation, target.nose), ..target }.steering(sense, throttle).steer;
-        Ok(Progress::Doing(Decision::flying(Controls { throttle, steer, cut_off_after: Some(to_cut_off) })))
+        Ok(Progress::Doing(Decision::flying(Controls {
+            throttle,
+            steer,
+            cut_off_after: Some(to_cut_off),
+            ..Controls::default()
+        })))
     }
 
     fn shortfall(&self, situation: &Situation) -> f64 {

@@ -9,7 +9,7 @@ mod trigger;
 
 use crate::burn::{Circularise, Impulse};
 use crate::task::Task;
-use crate::{Manual, Orbit, Sense, raw};
+use crate::{Manual, Orbit, Sense, operate, raw};
 use field::Field;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -127,7 +127,16 @@ actions! {
     Burn(Impulse) "burn" "Burns a given delta-v, half of it before the step's time.";
     Throttle(raw::Throttle) "throttle" "Sets the throttle, and leaves it there.";
     Attitude(raw::Attitude) "attitude" "Starts to hold a direction, and goes on holding it.";
+    Translate(operate::Translate) "translate" "Sets the thrusters or the driven wheels, and leaves them so.";
+    Deploy(operate::Switch<true>) "deploy" "Lights, opens, lowers or switches on parts.";
+    Stow(operate::Switch<false>) "stow" "Shuts down, cuts away, raises or switches off parts.";
+    Release(operate::Switch<true>) "release" "Fires decouplers by name, whatever their stage.";
+    Undock(operate::Undock) "undock" "Lets go of a docked craft, whose own plan then goes on.";
+    Move(operate::Move) "move" "Moves propellant, crew or samples between docked craft.";
     [without keys]
+    Abort = operate::Abort, "abort" "Closes the throttle and fires the action group `abort`.";
+    Sample = operate::Sample, "sample" "Takes a sample of the surface, once the craft is at rest.";
+    Recover = operate::Recover, "recover" "Takes the craft out of the flight, once it is at rest on Earth.";
     Circularise = Circularise, "circularise" "Makes the orbit circular at the height that the craft has then.";
     Stage = raw::Stage, "stage" "Fires the next stage.";
     Wait = raw::Wait, "wait" "Does nothing, so that the next step counts from this one's time.";

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use worldline_craft::Design;
-use worldline_flight::{Gravity, Rigid};
+use worldline_flight::{Gravity, Rigid, Solver};
 use worldline_input::quantity::Time;
 use worldline_input::{Document, Problem, Problems, Spanned};
 use worldline_orbit::{BodyId, Duration, Instant};
@@ -27,6 +27,7 @@ pub struct Scenario {
     pub start: Instant,
     pub duration: Duration,
     pub gravity: Gravity,
+    pub solver: Solver,
     pub craft: Vec<Entry>,
 }
 
@@ -53,6 +54,8 @@ struct ScenarioFile {
     duration: Spanned<Time>,
     #[serde(default)]
     gravity: Gravity,
+    #[serde(default)]
+    solver: Solver,
     #[serde(default)]
     craft: Vec<CraftFile>,
 }
@@ -147,6 +150,7 @@ impl Scenario {
             start,
             duration: Duration::from_seconds(file.duration.get_ref().0),
             gravity: file.gravity,
+            solver: file.solver,
             craft,
         })
     }

@@ -26,6 +26,7 @@ pub(super) struct StateFile {
     velocity_km_s: Option<Spanned<Vec<Finite>>>,
     file: Option<Spanned<String>>,
     object: Option<String>,
+    pointing: Option<Aim>,
     /// Roll, pitch and yaw.
     #[serde(default)]
     spin: [AngularRate; 3],
@@ -61,7 +62,7 @@ impl Pads {
     }
 }
 
-/// The craft starts prograde, about whichever body's sphere of influence it is in.
+/// The craft starts about whichever body's sphere of influence it is in.
 pub(super) fn moving(given: &Spanned<StateFile>, context: &Context) -> Result<Origin, Problem> {
     let (system, refuse) = (context.system, |cause: String| context.document.problem(given, cause));
     let (center, state) = given.get_ref().state(context).unwrap_or_else(|| {
@@ -84,7 +85,9 @@ pub(super) fn moving(given: &Spanned<StateFile>, context: &Context) -> Result<Or
             depth / 1e3
         )));
     }
-    Ok(Origin::Moving(center, Rigid { state, attitude: Aim::Prograde.attitude(state, Vector::ZERO), spin }))
+    let (aim, body_spin) =
+        (given.get_ref().pointing.unwrap_or(Aim::Prograde), body.spin.at(context.start).angular_velocity);
+    Ok(Origin::Moving(center, Rigid { state, attitude: aim.attitude(state, body_spin), spin }))
 }
 
 impl StateFile {

@@ -5,10 +5,12 @@ use crate::components::components;
 use crate::craft::{Flight, Motion};
 use crate::{Craft, Status};
 use worldline_flight::contact::{self, Member, Solid, Touched};
-use worldline_flight::{Controls, Rigid, Situation, TICK, TICK_SECONDS, surface};
+use worldline_flight::{Controls, Rigid, Situation, TICK, TICK_SECONDS, gear, surface};
 
 /// Faster than this over the ground, in m/s, any touch is a wreck, and rapier is not asked.
 const HOPELESS: f64 = 30.0;
+/// A blow this many times a part's crash speed wrecks the whole craft.
+pub(super) const SHATTERING: f64 = 3.0;
 /// A resting craft is knocked loose by a blow faster than this, in m/s.
 const JOLT: f64 = 0.5;
 
@@ -17,14 +19,18 @@ pub(super) struct Moved {
     pub index: usize,
     pub start: Flight,
     pub end: Rigid,
+    /// Where it would have ended had it touched nothing.
+    pub free: Rigid,
     pub touched: Touched,
+    /// The name of a craft that it touched.
+    pub struck: Option<String>,
     /// Whether rapier has kept it out of the ground.
     pub supported: bool,
 }
 
 impl Moved {
     pub fn new(index: usize, start: Flight, end: Rigid) -> Self {
-        Self { index, start, end, touched: Touched::default(), supported: false }
+        Self { index, start, end, free: end, touched: Touched::default(), struck: None, supported: false }
     }
 }
 
@@ -46,7 +52,9 @@ impl Group<'_> {
             }
             let [one, other] = [a, b].map(solid);
             let speed = (one.rigid.state - other.rigid.state).velocity.norm();
-            if speed > one.vehicle.structure().crash_speed.min(other.vehicle.structure().crash_speed) {
+            let weakest = one.vehicle.structure().crash_speed.min(other.vehicle.structure().crash_speed);
+            let clamped = self.craft[a].is_clamped() || self.craft[b].is_clamped();
+            if speed > weakest * if clamped { 1.0 } else { SHATTERING } {
                 crashes.extend(one.hits(&other).then_some(([a, b], speed)));
             } else if one.may_touch(&other) {
                 touching.push((a, b));
@@ -64,7 +72,7 @@ impl Group<'_> {
             }
         }
         for moved in moved.iter_mut() {
-            let (vehicle, start) = (&self.craft[moved.index].vehicle, &moved.start);
+            let (Craft { vehicle, controls, .. }, start) = (&*self.craft[moved.index], &moved.start);
             // The air is not needed here, and looking it up would cost more than the test.
             let situation = Situation {
                 now: start.at,
@@ -73,8 +81,10 @@ impl Group<'_> {
                 local: start.local,
                 air: worldline_planet::Air::VACUUM,
             };
-            moved.supported = situation.surface_velocity().norm() <= HOPELESS.max(vehicle.structure().crash_speed)
-                && surface::may_touch(&situation, vehicle);
+            if surface::may_touch(&situation, vehicle) {
+                moved.supported = situation.surface_velocity().norm() <= HOPELESS.max(vehicle.structure().crash_speed);
+                moved.touched = gear::bear(&situation, vehicle, controls, self.space.solver, &mut moved.end);
+            }
         }
         if !touching.is_empty() || moved.iter().any(|moved| moved.supported) {
             for world in components(self.craft.len(), touching) {
@@ -86,7 +96,7 @@ impl Group<'_> {
             let names = pair.map(|index| self.craft[index].name.clone());
             let (mut tick, craft) = self.split();
             for (index, other) in pair.into_iter().zip(names.iter().rev()) {
-                tick.destroy(&mut craft[index], tick.now, format!("collided with {other} at {speed:.0} m/s"));
+                tick.destroy(&mut craft[index], tick.now, format!("collided with {other} at {speed:.0} m/s"), None);
             }
             moved.retain(|moved| !pair.contains(&moved.index));
         }
@@ -118,10 +128,12 @@ impl Group<'_> {
                 touched: Touched::default(),
             });
         }
-        contact::step(body, before, on_ground, &mut members, &ignored);
+        contact::step(body, before, self.space.solver, on_ground, &mut members, &ignored);
         for moved in moved {
             if let Some(member) = place(moved.index).map(|place| &members[place]) {
-                (moved.end, moved.touched) = (member.end, member.touched);
+                let other = member.touched.0.iter().find_map(|blow| blow.against);
+                (moved.end, moved.struck) = (member.end, other.map(|other| self.craft[world[other]].name.clone()));
+                moved.touched.0.extend(&member.touched.0);
             }
         }
     }

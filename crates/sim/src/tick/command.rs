@@ -1,14 +1,13 @@
 //! Orders, pilots and staging.
 
 use super::{Group, Tick};
-use crate::craft::{Flight, Motion};
+use crate::craft::Motion;
 use crate::fleet::Others;
-use crate::proximity::{self, Link};
 use crate::report::Elements;
-use crate::{Craft, CraftId, Order, Status, What, forecast};
-use worldline_craft::Vehicle;
-use worldline_flight::{Collider, Rigid, Situation};
-use worldline_pilot::{Decision, Note, Pilot, Sense};
+use crate::{Craft, Order, Status, What, forecast};
+use worldline_craft::Operation;
+use worldline_flight::{Controls, Steady};
+use worldline_pilot::{Decision, Note, Sense};
 
 impl Group<'_> {
     pub(super) fn command(&mut self) {
@@ -17,63 +16,44 @@ impl Group<'_> {
         while index < self.craft.len() {
             let (mut tick, craft) = self.split();
             let (before, rest) = craft.split_at_mut(index);
-            let ([craft, after @ ..], mut pieces) = (rest, Vec::new()) else { break };
+            let [craft, after @ ..] = rest else { break };
             let others = Others { craft: [before, after], system: tick.space.system, now: tick.now };
-            if craft.status() != Status::Destroyed
-                && (craft.is_ticking() || craft.wake.is_some_and(|wake| wake <= tick.now))
-            {
-                tick.ask_pilot(craft, &others, &mut pieces);
+            if !craft.is_gone() && (craft.is_ticking() || craft.wake.is_some_and(|wake| wake <= tick.now)) {
+                tick.ask_pilot(craft, &others);
             }
-            if !pieces.is_empty() {
-                self.adopt(index, pieces);
-            }
+            self.adopt_pieces();
             index += 1;
         }
-        if !self.craft.is_sorted_by_key(|craft| craft.id) {
-            self.craft.sort_by_key(|craft| craft.id);
-        }
-    }
-
-    /// New pieces share their parent's neighbours, and are parting from it and from each other.
-    fn adopt(&mut self, parent: usize, pieces: Vec<Craft>) {
-        let parent = self.craft[parent].id;
-        let other_end = |link: &Link| {
-            link.pair.contains(&parent).then(|| (link.pair[usize::from(link.pair[0] == parent)], link.parting))
-        };
-        let mut neighbours: Vec<_> = self.links.iter().filter_map(other_end).chain([(parent, true)]).collect();
-        for piece in pieces {
-            for &(other, parting) in &neighbours {
-                let pair = [other.min(piece.id), other.max(piece.id)];
-                if let Err(place) = proximity::find(&self.links, pair) {
-                    self.links.insert(place, Link { pair, parting });
-                }
-            }
-            neighbours.push((piece.id, true));
-            self.craft.push(Box::new(piece));
-        }
+        self.sort_craft();
     }
 }
 
 impl Tick<'_, '_> {
-    fn ask_pilot(&mut self, craft: &mut Craft, fleet: &Others, pieces: &mut Vec<Craft>) {
-        if !craft.vehicle.structure().has_command {
-            craft.wake = None;
-            return;
+    fn ask_pilot(&mut self, craft: &mut Craft, fleet: &Others) {
+        if craft.status() != Status::Flying {
+            self.catch_up(craft, 0.0);
+        }
+        if !craft.vehicle.is_awake() {
+            return self.drift(craft);
         }
         for order in std::mem::take(&mut craft.inbox) {
-            self.obey(craft, order, pieces);
+            self.obey(craft, order);
+            if craft.is_gone() {
+                return craft.pilot.abandon();
+            }
         }
         let (mut notes, mut gained) = (Vec::new(), craft.journal.burnt.delta_v);
         let Decision { controls, steady, wake, .. } = loop {
             let (situation, grounded) =
                 (craft.situation(self.space.system, self.now), craft.status() == Status::Resting);
-            let Craft { pilot, vehicle, motion, .. } = craft;
+            let Craft { pilot, vehicle, motion, journal, .. } = craft;
             let outlook = &forecast::Unburnt { space: self.space, situation: &situation, motion, vehicle };
             let decision = pilot.decide(
                 &Sense {
                     situation: &situation,
                     vehicle,
                     grounded,
+                    landed: journal.landed,
                     delta_v_gained: gained,
                     outlook,
                     space: self.space,
@@ -81,11 +61,13 @@ impl Tick<'_, '_> {
                 },
                 &mut notes,
             );
-            if !decision.stage {
+            let operated = self.serve(craft, &mut notes);
+            if decision.stage {
+                self.fire_stage(craft);
+            } else if !operated {
                 break decision;
             }
             gained = 0.0;
-            self.fire_stage(craft, pieces);
         };
         (craft.controls, craft.steady, craft.wake) = (controls, steady, wake);
         if let (Motion::Coasting(coast), Some(steady)) = (&mut craft.motion, steady) {
@@ -106,6 +88,7 @@ impl Tick<'_, '_> {
         craft.journal.burnt = Default::default();
         for note in notes {
             let what = match note {
+                Note::Operate(_) => continue,
                 Note::Failed(reason) => What::PlanFailed { reason },
                 Note::Planned(summary) => What::Planned { summary },
                 Note::StepDone { index, name, action } => What::StepDone { step: index + 1, name, action },
@@ -126,57 +109,54 @@ impl Tick<'_, '_> {
         }
     }
 
-    fn obey(&mut self, craft: &mut Craft, order: Order, pieces: &mut Vec<Craft>) {
+    /// Does what the pilot's notes ask for, and returns whether they asked for anything.
+    fn serve(&mut self, craft: &mut Craft, notes: &mut Vec<Note>) -> bool {
+        let asked: Vec<Note> = notes.extract_if(.., |note| matches!(note, Note::Operate(_))).collect();
+        let done = asked.iter().try_for_each(|note| match note {
+            Note::Operate(operation) => self.operate(craft, operation),
+            _ => Ok(()),
+        });
+        if let Err(reason) = done {
+            craft.pilot.refuse(reason, self.now, notes);
+        }
+        !asked.is_empty()
+    }
+
+    /// For a craft with no command part, or none with the charge to work.
+    fn drift(&mut self, craft: &mut Craft) {
+        if let Some(step) = craft.pilot.remaining().first().filter(|_| craft.pilot.is_flying_plan()) {
+            self.note(craft, What::PlanFailed { reason: format!("cannot {}: the batteries are flat", step.action) });
+            craft.pilot.abandon();
+        }
+        if !std::mem::take(&mut craft.inbox).is_empty() {
+            self.note(craft, What::Refused { reason: "the batteries are flat".into() });
+        }
+        if let Some(delta_v_m_s) = craft.journal.burn.take() {
+            self.note(craft, What::BurnEnd { delta_v_m_s });
+        }
+        (craft.controls, craft.steady, craft.wake) = (Controls::default(), Some(Steady::Free), None);
+    }
+
+    fn obey(&mut self, craft: &mut Craft, order: Order) {
         let (pilot, throttle) = (&mut craft.pilot, craft.controls.throttle);
         match order {
             Order::Throttle(setting) => pilot.adjust(throttle, |manual| manual.throttle = setting),
             Order::Stick(axes) => pilot.adjust(throttle, |manual| manual.stick = axes.into()),
+            Order::Translate(axes) => pilot.adjust(throttle, |manual| manual.translate = axes.into()),
             Order::Hold(hold) => pilot.adjust(throttle, |manual| manual.hold = hold),
             Order::TakeOver => pilot.take_over(throttle),
             Order::HandBack => pilot.hand_back(self.now),
             Order::AddStep(step) => pilot.add_step(step),
-            Order::Stage => self.fire_stage(craft, pieces),
-        }
-    }
-
-    fn fire_stage(&mut self, craft: &mut Craft, pieces: &mut Vec<Craft>) {
-        let Some(stage) = craft.vehicle.next_stage() else { return };
-        let (system, whole) = (self.space.system, craft.situation(self.space.system, self.now));
-        let (centre, bottom) = (craft.vehicle.mass().centre, craft.vehicle.structure().bounds[0].0.x);
-        let departures = craft.vehicle.fire_stage();
-        let mut released = Vec::new();
-        if !departures.is_empty() {
-            let (kept, leaving) = whole.rigid.separate(centre, craft.vehicle.mass(), &departures);
-            let before = craft.motion.clone();
-            // A launch mount keeps hold of whatever stands on it.
-            let motion = |rigid: Rigid, vehicle: &Vehicle| match before {
-                Motion::Resting(rest) if rest.clamped && vehicle.structure().bounds[0].0.x == bottom => {
-                    Motion::Resting(rest)
+            Order::Stage => self.fire_stage(craft),
+            Order::Operate(operation) => {
+                if operation == Operation::Abort {
+                    pilot.take_over(0.0);
+                    pilot.adjust(0.0, |manual| *manual = Default::default());
                 }
-                _ => Motion::Flying(Flight::of(&Situation::new(whole.body, self.now, rigid))),
-            };
-            (craft.motion, craft.collider) = (motion(kept, &craft.vehicle), Collider::default());
-            for (departure, rigid) in departures.into_iter().zip(leaving) {
-                let (vehicle, structure) = (departure.vehicle.clone(), departure.vehicle.structure());
-                let id = CraftId { piece: structure.root().number + 1, ..craft.id };
-                let heaviest = structure
-                    .parts()
-                    .iter()
-                    .max_by(|a, b| a.dry_mass.total_cmp(&b.dry_mass))
-                    .unwrap_or(structure.root());
-                let name = format!("{} {}", craft.name, heaviest.id);
-                released.push(name.clone());
-                pieces.push(Craft::new(
-                    id,
-                    name,
-                    vehicle,
-                    motion(rigid, &departure.vehicle),
-                    Pilot::default(),
-                    system,
-                    self.now,
-                ));
+                if let Err(reason) = self.operate(craft, &operation) {
+                    self.note(craft, What::Refused { reason: format!("cannot {operation}: {reason}") });
+                }
             }
         }
-        self.note(craft, What::Stage { stage: stage + 1, released });
     }
 }

@@ -5,14 +5,18 @@
 
 mod collide;
 mod command;
+mod dock;
 mod landing;
 mod link;
 mod motion;
 mod news;
+mod operate;
+mod parting;
 mod regime;
+mod upkeep;
 
 use crate::proximity::Link;
-use crate::{Craft, Event};
+use crate::{Craft, CraftId, Event};
 use worldline_flight::{Space, TICK};
 use worldline_orbit::Instant;
 
@@ -28,6 +32,8 @@ pub(crate) struct Group<'a> {
     pub links: Vec<Link>,
     /// Each with the tick that logged it.
     pub events: Vec<(Instant, Event)>,
+    /// Let go on this tick and not yet among `craft`, each with its parent.
+    pub pieces: Vec<(CraftId, Craft)>,
     /// The tick to run next.
     pub now: Instant,
 }
@@ -37,6 +43,7 @@ struct Tick<'a, 'b> {
     space: Space<'a>,
     now: Instant,
     events: &'b mut Vec<(Instant, Event)>,
+    pieces: &'b mut Vec<(CraftId, Craft)>,
 }
 
 impl<'a> Group<'a> {
@@ -45,6 +52,7 @@ impl<'a> Group<'a> {
             let logged = self.events.len();
             if self.now > self.start {
                 self.move_craft();
+                self.dock();
             }
             self.command();
             self.relink();
@@ -55,7 +63,7 @@ impl<'a> Group<'a> {
     }
 
     fn split(&mut self) -> (Tick<'a, '_>, &mut [Box<Craft>]) {
-        (Tick { space: self.space, now: self.now, events: &mut self.events }, &mut self.craft)
+        (Tick { space: self.space, now: self.now, events: &mut self.events, pieces: &mut self.pieces }, &mut self.craft)
     }
 
     /// The links between members, by index.

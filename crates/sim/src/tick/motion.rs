@@ -3,13 +3,15 @@
 use super::collide::Moved;
 use super::{Group, Tick};
 use crate::craft::{Flight, Motion, Peak};
-use crate::{Craft, Event, What};
+use crate::{Craft, CraftId, Event, Status, What};
 use worldline_flight::boundary::strayed_into;
 use worldline_flight::{Burnt, Ending, Local, Situation, TICK, TICK_SECONDS};
 use worldline_orbit::{BodyId, Instant};
 
 /// A peak of dynamic pressure is logged if it passes this, in Pa.
 const NOTABLE_PRESSURE: f64 = 500.0;
+/// A precise orbit drifts, so its charge is brought up to date after this many seconds.
+const LONGEST_WITHOUT_UPKEEP: f64 = 21_600.0;
 
 impl Group<'_> {
     pub(super) fn move_craft(&mut self) {
@@ -21,6 +23,8 @@ impl Group<'_> {
         for moved in moved {
             tick.arrive(&mut craft[moved.index], moved);
         }
+        self.adopt_pieces();
+        self.sort_craft();
     }
 }
 
@@ -66,8 +70,9 @@ impl Tick<'_, '_> {
         while let Motion::Coasting(coast) = &craft.motion
             && let Some((time, ending)) = coast.end.filter(|(time, _)| *time <= self.now)
         {
-            let from = coast.center;
-            match coast.next(self.space, &craft.vehicle) {
+            let (from, next) = (coast.center, coast.next(self.space, &craft.vehicle));
+            self.catch_up(craft, if ending == Ending::Horizon { LONGEST_WITHOUT_UPKEEP } else { 0.0 });
+            match next {
                 Some(next) => craft.motion = Motion::Coasting(next),
                 None => {
                     let situation = craft.situation(self.space.system, self.now);
@@ -90,7 +95,7 @@ impl Tick<'_, '_> {
     fn arrive(&mut self, craft: &mut Craft, mut moved: Moved) {
         let (system, from) = (self.space.system, moved.start.center);
         if !moved.end.is_finite() {
-            return self.destroy(craft, self.now, "its motion could not be followed".into());
+            return self.destroy(craft, self.now, "its motion could not be followed".into(), None);
         }
         let center = strayed_into(system, system.body(from), moved.end.state, self.now).unwrap_or(from);
         if center != from {
@@ -104,7 +109,12 @@ impl Tick<'_, '_> {
         }
         let situation = flight.situation(system);
         self.watch_air(craft, &situation);
-        self.meet_surface(craft, &situation, moved);
+        if !self.suffer_blows(craft, &moved) {
+            self.meet_surface(craft, &situation, &moved);
+            if craft.status() == Status::Flying {
+                self.keep_up(craft, &situation);
+            }
+        }
     }
 
     fn watch_air(&mut self, craft: &mut Craft, situation: &Situation) {
@@ -117,25 +127,37 @@ impl Tick<'_, '_> {
                 craft,
                 if in_air { What::AtmosphereEntry } else { What::AtmosphereExit },
             );
-            (craft.journal.in_air, craft.journal.peak) = (in_air, Peak::Unseen);
+            craft.journal.in_air = in_air;
+            craft.journal.forget_peaks();
         }
-        if !craft.vehicle.structure().has_command {
-            return;
+        if in_air && craft.vehicle.structure().has_command {
+            let pressure = situation.dynamic_pressure();
+            let what = || What::MaxQ { dynamic_pressure_kpa: pressure / 1e3, mach: situation.mach() };
+            self.watch_peak(&mut craft.journal.peak, craft.id, situation, [pressure, NOTABLE_PRESSURE], what);
         }
-        let pressure = situation.dynamic_pressure();
-        let highest = match &craft.journal.peak {
+    }
+
+    /// Logs the greatest value that passes `notable`, once it has clearly fallen again.
+    pub(super) fn watch_peak(
+        &mut self,
+        peak: &mut Peak,
+        craft: CraftId,
+        situation: &Situation,
+        [value, notable]: [f64; 2],
+        what: impl FnOnce() -> What,
+    ) {
+        let highest = match peak {
             Peak::Logged => return,
-            Peak::Unseen => NOTABLE_PRESSURE,
+            Peak::Unseen => notable,
             Peak::SoFar(highest, _) => *highest,
         };
-        if pressure > highest {
-            let what = What::MaxQ { dynamic_pressure_kpa: pressure / 1e3, mach: situation.mach() };
-            craft.journal.peak = Peak::SoFar(pressure, Box::new(Event::new(craft.id, situation, what)));
-        } else if let Peak::SoFar(_, event) = &craft.journal.peak
-            && pressure < 0.85 * highest
+        if value > highest {
+            *peak = Peak::SoFar(value, Box::new(Event::new(craft, situation, what())));
+        } else if let Peak::SoFar(_, event) = peak
+            && value < 0.85 * highest
         {
             self.log(Event::clone(event));
-            craft.journal.peak = Peak::Logged;
+            *peak = Peak::Logged;
         }
     }
 }

@@ -15,9 +15,11 @@ impl Group<'_> {
 
         let is_active = |craft: &Craft| match &craft.motion {
             Motion::Flying(flight) => {
-                craft.steady.is_none() || flight.rigid.state.position.norm() < floor(craft.body(system))
+                craft.steady.is_none()
+                    || craft.stirs()
+                    || flight.rigid.state.position.norm() < floor(craft.body(system))
             }
-            Motion::Coasting(_) => craft.steady.is_none(),
+            Motion::Coasting(_) => craft.steady.is_none() || craft.stirs(),
             Motion::Resting(_) | Motion::Destroyed(_) => false,
         };
         let mut drawn_in = Vec::new();
@@ -60,7 +62,10 @@ pub(super) fn lifts(craft: &Craft, situation: &Situation) -> bool {
 
 impl Tick<'_, '_> {
     fn leave_ground(&mut self, craft: &mut Craft) {
-        if !(craft.journal.landed && craft.controls.thrusts(&craft.vehicle)) {
+        if craft.is_clamped() {
+            craft.vehicle.move_gear(f64::INFINITY);
+        }
+        if !(craft.journal.landed && craft.stirs()) || craft.is_gone() {
             return;
         }
         let situation = craft.situation(self.space.system, self.now);
@@ -69,8 +74,13 @@ impl Tick<'_, '_> {
             craft.motion = Motion::Flying(Flight::of(&situation));
         }
         if lifts {
-            self.note(craft, What::Liftoff);
-            (craft.journal.landed, craft.journal.peak) = (false, Default::default());
+            self.lift_off(craft);
         }
+    }
+
+    pub(super) fn lift_off(&mut self, craft: &mut Craft) {
+        self.note(craft, What::Liftoff);
+        craft.journal.landed = false;
+        craft.journal.forget_peaks();
     }
 }

@@ -1,44 +1,9 @@
 use crate::support::*;
 use proptest::prelude::*;
-use std::sync::Arc;
 use worldline_flight::Rigid;
-use worldline_orbit::{BodyId, Rotation, State, Vector};
-use worldline_planet::Place;
-use worldline_sim::scenario::Origin;
-use worldline_sim::{Order, Simulation, Status, Universe};
+use worldline_orbit::{BodyId, Rotation, Vector};
+use worldline_sim::{Order, Simulation, Status};
 use worldline_testing::{assert_near, seeded};
-
-/// Lets a craft go upright, at rest over the ground, with its centre of mass `height` above it.
-fn drop(
-    universe: &Arc<Universe>,
-    design: &str,
-    body: BodyId,
-    [latitude, longitude]: [f64; 2],
-    height: f64,
-    change: impl Fn(&mut Rigid),
-) -> Simulation {
-    let mut scenario = scenario(universe, &on_pad("A", design, "kourou", ""));
-    let (planet, place) = (
-        universe.system.body(body),
-        Place { latitude: latitude.to_radians(), longitude: longitude.to_radians(), altitude: 0.0 },
-    );
-    let (orientation, altitude) = (planet.spin.at(scenario.start), planet.terrain.at(place.up()).surface() + height);
-    let state = orientation
-        .to_inertial(State { position: planet.shape.position(Place { altitude, ..place }), velocity: Vector::ZERO });
-    let mut rigid = Rigid {
-        state,
-        attitude: orientation.inertial_from_fixed * Rotation::from_x_and_z(place.up(), place.east()),
-        spin: Vector::ZERO,
-    };
-    change(&mut rigid);
-    scenario.craft[0].origin = Origin::Moving(body, rigid);
-    Simulation::new(universe.clone(), &scenario)
-}
-
-fn place(simulation: &Simulation) -> Vector<worldline_orbit::Fixed> {
-    let situation = simulation.snapshot(simulation.named("A")).situation;
-    situation.local.orientation().to_fixed(situation.rigid.state).position
-}
 
 #[test]
 fn a_short_fall_ends_at_rest_on_the_ground_anywhere() {
@@ -140,11 +105,6 @@ proptest! {
             (rigid.attitude, rigid.spin) = (Rotation::by(tilt.into()) * rigid.attitude, spin.into());
         });
         simulation.tell("A", Order::Hold(worldline_pilot::Hold::Off));
-        let energy_per_kg = |simulation: &Simulation| {
-            let worldline_sim::Snapshot { situation, mass } = simulation.snapshot(simulation.named("A"));
-            let turning = situation.rigid.spin.dot(mass.angular_momentum(situation.rigid.spin)) / mass.mass;
-            0.5 * (situation.surface_velocity().norm_squared() + turning) - situation.body.mu / situation.rigid.state.position.norm()
-        };
         let mut least = energy_per_kg(simulation.run_to(0.02));
         for tick in 2..600 {
             let energy = energy_per_kg(simulation.run_to(0.02 * f64::from(tick)));

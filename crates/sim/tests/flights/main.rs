@@ -3,11 +3,16 @@
 mod ascent;
 mod burns;
 mod contact;
+mod docking;
+mod entry;
+mod gear;
 mod nasa;
 mod neighbours;
 mod plans;
 mod precise;
 mod repeatability;
+mod saturn;
 mod saves;
 mod support;
+mod systems;
 mod warp;

@@ -32,7 +32,14 @@ fn brick() -> Design {
     let weight = |number: u32| {
         let (axis, side) = (number as usize / 2, if number.is_multiple_of(2) { 1e3 } else { -1e3 });
         let position = [Vector::X, Vector::Y, Vector::Z][axis] * (side * (half_sum - inertias[axis]).sqrt());
-        Part { number, parent: (number > 0).then_some(0), position, drag_area: Some(0.0), ..ball.clone() }
+        Part {
+            number,
+            entry: number,
+            parent: (number > 0).then_some(0),
+            position,
+            drag_area: Some(0.0),
+            ..ball.clone()
+        }
     };
     Design { title: "Brick".into(), structure: Arc::new(Structure::new((0..6).map(weight).collect())) }
 }

@@ -1,10 +1,11 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 use worldline_content::Content;
-use worldline_flight::Rigid;
+use worldline_craft::{Design, Operation};
+use worldline_flight::{Rigid, Situation};
 use worldline_input::Document;
-use worldline_orbit::{BodyId, Instant, State};
-use worldline_planet::{Body, Ellipsoid, System, Terrain};
+use worldline_orbit::{BodyId, Instant, Rotation, State, Vector};
+use worldline_planet::{Body, Ellipsoid, Place, System, Terrain};
 use worldline_sim::scenario::Origin;
 use worldline_sim::{Craft, Event, Order, Scenario, Simulation, Universe, What};
 
@@ -78,18 +79,79 @@ pub fn in_empty_space(offset_m: [f64; 3], velocity_m_s: [f64; 3]) -> [f64; 6] {
     (State::from_km([0.0, 0.0, 2e9, 0.0, 0.0, 0.0]) + state).to_km()
 }
 
+/// Lets a craft go upright, at rest over the ground, with its centre of mass `height` above it.
+pub fn drop(
+    universe: &Arc<Universe>,
+    design: &str,
+    body: BodyId,
+    at: [f64; 2],
+    height: f64,
+    change: impl Fn(&mut Rigid),
+) -> Simulation {
+    Simulation::new(universe.clone(), &dropping(universe, design, body, at, height, change))
+}
+
+pub fn typed_design(text: &str) -> Design {
+    Design::read(&Document::new("typed.toml", text), &REAL.catalogue).unwrap()
+}
+
+/// The scenario that [`drop`] flies.
+pub fn dropping(
+    universe: &Universe,
+    design: &str,
+    body: BodyId,
+    [latitude, longitude]: [f64; 2],
+    height: f64,
+    change: impl Fn(&mut Rigid),
+) -> Scenario {
+    let mut scenario = scenario(universe, &on_pad("A", design, "kourou", ""));
+    let (planet, place) = (
+        universe.system.body(body),
+        Place { latitude: latitude.to_radians(), longitude: longitude.to_radians(), altitude: 0.0 },
+    );
+    let (orientation, altitude) = (planet.spin.at(scenario.start), planet.terrain.at(place.up()).surface() + height);
+    let state = orientation
+        .to_inertial(State { position: planet.shape.position(Place { altitude, ..place }), velocity: Vector::ZERO });
+    let mut rigid = Rigid {
+        state,
+        attitude: orientation.inertial_from_fixed * Rotation::from_x_and_z(place.up(), place.east()),
+        spin: Vector::ZERO,
+    };
+    change(&mut rigid);
+    scenario.craft[0].origin = Origin::Moving(body, rigid);
+    scenario
+}
+
+/// Where craft A is, in the axes of its body.
+pub fn place(simulation: &Simulation) -> Vector<worldline_orbit::Fixed> {
+    let situation = simulation.snapshot(simulation.named("A")).situation;
+    situation.local.orientation().to_fixed(situation.rigid.state).position
+}
+
+/// Of craft A's motion over the ground and its height, in J/kg.
+pub fn energy_per_kg(simulation: &Simulation) -> f64 {
+    simulation.energy_of(simulation.named("A")) / simulation.named("A").vehicle.mass().mass
+}
+
+pub fn switch(parts: &str, on: bool) -> Order {
+    Order::Operate(Operation::switch(parts, on))
+}
+
 /// Shorthand for driving and reading a simulation.
 pub trait Flown {
     fn at(&self, seconds: f64) -> Instant;
     fn run_to(&mut self, seconds: f64) -> &mut Self;
     fn named(&self, name: &str) -> &Craft;
     fn rigid(&self, name: &str) -> Rigid;
+    fn situation(&self, name: &str) -> Situation<'_>;
     fn tell(&mut self, name: &str, order: Order);
     /// Events of the kind that the report gives, with their times from the start.
     fn all(&self, kind: &str) -> Vec<(f64, Event)>;
     fn times(&self, kind: &str) -> Vec<f64>;
     fn delta_vs(&self) -> Vec<f64>;
     fn failure(&self) -> Option<String>;
+    /// Of its motion over the ground and its height.
+    fn energy_of(&self, craft: &Craft) -> f64;
 }
 
 impl Flown for Simulation {
@@ -107,7 +169,11 @@ impl Flown for Simulation {
     }
 
     fn rigid(&self, name: &str) -> Rigid {
-        self.snapshot(self.named(name)).situation.rigid
+        self.situation(name).rigid
+    }
+
+    fn situation(&self, name: &str) -> Situation<'_> {
+        self.snapshot(self.named(name)).situation
     }
 
     fn tell(&mut self, name: &str, order: Order) {
@@ -130,6 +196,13 @@ impl Flown for Simulation {
         let delta_v =
             |event: &Event| if let What::BurnEnd { delta_v_m_s } = event.what { Some(delta_v_m_s) } else { None };
         self.events().iter().filter_map(delta_v).collect()
+    }
+
+    fn energy_of(&self, craft: &Craft) -> f64 {
+        let worldline_sim::Snapshot { situation, mass } = self.snapshot(craft);
+        let turning = situation.rigid.spin.dot(mass.angular_momentum(situation.rigid.spin));
+        0.5 * (mass.mass * situation.surface_velocity().norm_squared() + turning)
+            - mass.mass * situation.body.mu / situation.rigid.state.position.norm()
     }
 
     fn failure(&self) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Delta-v, thrust and burn time, found by draining a copy of the vehicle as flight would.
 
-use crate::Vehicle;
+use super::Vehicle;
 use libm::{exp, log};
 
 /// A stretch of steady burning, between one tank running dry or stage firing and the next.
@@ -51,6 +51,8 @@ impl Vehicle {
     /// All that is left to burn at `throttle`, staging as an autopilot does in vacuum.
     pub fn phases(&self, throttle: f64) -> Vec<Phase> {
         let (mut vehicle, mut phases, mut dropped_tanks) = (self.clone(), Vec::new(), 0);
+        // Electric engines count as if there were always charge for them.
+        vehicle.set_charge(vehicle.battery_capacity());
         loop {
             while vehicle.stage_is_due(true) {
                 let departures = vehicle.fire_stage();
@@ -63,7 +65,13 @@ impl Vehicle {
                 return phases;
             }
             let mut phase = Phase {
-                stage: vehicle.live_banks().map(|bank| bank.stage).max().unwrap_or(0).max(dropped_tanks),
+                stage: vehicle
+                    .live_banks()
+                    .map(|bank| bank.stage)
+                    .filter(|stage| *stage != usize::MAX)
+                    .max()
+                    .unwrap_or(0)
+                    .max(dropped_tanks),
                 start_mass: vehicle.mass().mass,
                 end_mass: 0.0,
                 vacuum_thrust: vehicle.thrust(throttle, 0.0),

@@ -1,15 +1,18 @@
 //! The part definitions and propellants under `parts/`, and how a definition and its options
 //! resolve to a shape, a mass and a cost.
 
-use crate::shape::Shell;
-use crate::{Decoupler, Engine, Finish, Part, Portion, SEA_LEVEL_PRESSURE, Shape};
+mod definition;
+mod devices;
+
+pub(crate) use definition::Dimension;
+
+use crate::{Decoupler, Device, Electrics, Engine, Finish, Limits, Part, Portion, SEA_LEVEL_PRESSURE};
+use definition::{Definition, EngineDefinition, Form, TankDefinition};
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use worldline_input::quantity::{
-    Angle, Area, Density, Finite, Force, Length, Mass, Share, Speed, SurfaceDensity, Time, Torque,
-};
+use worldline_input::quantity::{Density, Finite, Length, Share};
 use worldline_input::{Document, Files, Problem, Problems, Spanned, unknown};
-use worldline_orbit::{G0, Vector};
+use worldline_orbit::{G0, Rotation, Vector};
 
 #[derive(Debug, Clone, Default)]
 pub struct Catalogue {
@@ -25,75 +28,6 @@ struct Propellants {
     mixtures: BTreeMap<String, Spanned<BTreeMap<String, Finite>>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Dimension {
-    Diameter,
-    TopDiameter,
-    Length,
-    Span,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Form {
-    Cylinder,
-    Tube,
-    Nose,
-    Fairing,
-    Engine,
-    Fin,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Definition {
-    title: String,
-    shape: Form,
-    size: Spanned<BTreeMap<Dimension, Length>>,
-    /// The dimensions that a design may set, with their least and greatest values.
-    #[serde(default)]
-    options: BTreeMap<Dimension, [Length; 2]>,
-    #[serde(default)]
-    finish: Finish,
-    #[serde(default)]
-    mass: Mass,
-    #[serde(default)]
-    mass_per_area: SurfaceDensity,
-    #[serde(default)]
-    mass_per_volume: Density,
-    #[serde(default)]
-    cost_per_kg: Finite,
-    crash_speed: Speed,
-    drag_area: Option<Area>,
-    #[serde(default)]
-    command: bool,
-    #[serde(default)]
-    torque: Torque,
-    separation_speed: Option<Speed>,
-    tank: Option<Spanned<TankDefinition>>,
-    engine: Option<Spanned<EngineDefinition>>,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct TankDefinition {
-    usable: Share,
-    contents: String,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct EngineDefinition {
-    propellant: String,
-    vacuum_thrust: Force,
-    vacuum_isp: Time,
-    sea_level_isp: Time,
-    min_throttle: Share,
-    #[serde(default)]
-    gimbal: Angle,
-}
-
 /// What a design says about one part's options.
 pub(crate) struct Choices<'a> {
     pub kind: &'a Spanned<String>,
@@ -101,6 +35,9 @@ pub(crate) struct Choices<'a> {
     pub contents: &'a Option<Spanned<String>>,
     pub fill: &'a Option<Spanned<Share>>,
     pub finish: Option<Finish>,
+    pub thrust_limit: &'a Option<Spanned<Share>>,
+    pub crew: &'a Option<Spanned<u32>>,
+    pub deployed: &'a Option<Spanned<bool>>,
 }
 
 impl Catalogue {
@@ -140,33 +77,19 @@ impl Catalogue {
     /// Adds or replaces a part.
     pub fn add_part(&mut self, name: &str, document: &Document) -> Result<(), Problem> {
         let definition: Definition = document.parse()?;
-        let size = definition.size.get_ref();
-        let width = if definition.shape == Form::Fin { Dimension::Span } else { Dimension::Diameter };
-        let mut lengths = size.values().chain(definition.options.values().flatten());
-        if !size.contains_key(&width) || !size.contains_key(&Dimension::Length) || lengths.any(|length| length.0 <= 0.0)
-        {
-            let cause = format!("this shape needs a length and a {}, and every size must be above zero", width.key());
-            return Err(document.problem(&definition.size, cause));
-        }
-        let masses = [definition.mass.0, definition.mass_per_area.0, definition.mass_per_volume.0];
-        let others = [
-            definition.torque.0,
-            definition.crash_speed.0,
-            definition.separation_speed.unwrap_or_default().0,
-            definition.drag_area.unwrap_or_default().0,
-        ];
-        if masses.iter().chain(&others).any(|value| *value < 0.0) || definition.dry_mass(&definition.shape(size)) <= 0.0
-        {
-            return Err(Problem::in_file(&document.file, "a part needs a mass, and no figure may be negative"));
-        }
+        definition.check(document)?;
         if let Some(tank) = &definition.tank {
             self.shares(&tank.get_ref().contents).map_err(|cause| document.problem(tank, cause))?;
-            if !(0.01..=1.0).contains(&tank.get_ref().usable.0) || definition.shape == Form::Fin {
-                return Err(document.problem(tank, "a tank needs a volume, of which 1 % to 100 % is usable"));
+            if !(0.01..=1.0).contains(&self.usable(&definition)) || definition.shape == Form::Fin {
+                let cause = "a tank needs a volume, and either `usable` or `holds` to fill 1 % to 100 % of it";
+                return Err(document.problem(tank, cause));
             }
         }
         if let Some(engine) = &definition.engine {
-            self.engine(engine.get_ref()).map_err(|cause| document.problem(engine, cause))?;
+            self.engine(engine.get_ref(), 1.0).map_err(|cause| document.problem(engine, cause))?;
+            if engine.get_ref().solid && definition.tank.is_none() {
+                return Err(document.problem(engine, "a solid motor needs a [tank] table, for its grain"));
+            }
         }
         self.definitions.insert(name.to_owned(), definition);
         Ok(())
@@ -193,8 +116,25 @@ impl Catalogue {
             .collect())
     }
 
-    fn engine(&self, engine: &EngineDefinition) -> Result<Engine, String> {
-        let (thrust, isp) = (engine.vacuum_thrust.0, engine.vacuum_isp.0);
+    fn volume_per_kg(&self, shares: &[Portion]) -> f64 {
+        shares.iter().map(|share| share.amount / self.propellants.resources[&share.resource].0).sum()
+    }
+
+    /// The share of the part's volume that its contents can fill.
+    fn usable(&self, definition: &Definition) -> f64 {
+        match definition.tank.as_ref().map(Spanned::get_ref) {
+            Some(TankDefinition { usable: Some(share), holds: None, .. }) => share.0,
+            Some(TankDefinition { usable: None, holds: Some(mass), contents }) => {
+                let shares = self.shares(contents).expect("checked on loading");
+                mass.0 * self.volume_per_kg(&shares) / definition.shape(definition.size.get_ref()).volume()
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// `growth` is the part's volume over the definition's. A solid motor burns as long at any size.
+    fn engine(&self, engine: &EngineDefinition, growth: f64) -> Result<Engine, String> {
+        let (thrust, isp) = (engine.vacuum_thrust.0 * if engine.solid { growth } else { 1.0 }, engine.vacuum_isp.0);
         if thrust <= 0.0 || isp <= 0.0 || engine.sea_level_isp.0 > isp {
             return Err("an engine needs thrust, and a specific impulse that is highest in vacuum".into());
         }
@@ -205,13 +145,14 @@ impl Catalogue {
             vacuum_thrust: thrust,
             mass_flow: thrust / (G0 * isp),
             exit_area: thrust * (1.0 - engine.sea_level_isp.0 / isp) / SEA_LEVEL_PRESSURE,
-            min_throttle: engine.min_throttle.0,
+            min_throttle: if engine.solid { 1.0 } else { engine.min_throttle.0 },
+            solid: engine.solid,
             gimbal: engine.gimbal.0,
             propellants: self.shares(&engine.propellant)?,
         })
     }
 
-    /// The part at the origin, joined to nothing. A decoupler's push is its speed, along x.
+    /// The part at the origin, joined to nothing.
     pub(crate) fn resolve(&self, choices: &Choices, document: &Document) -> Result<Part, Problem> {
         let kind = choices.kind.get_ref();
         let unknown_part = || document.problem(choices.kind, unknown("part", kind, self.definitions.keys()));
@@ -232,26 +173,42 @@ impl Catalogue {
             };
             return Err(document.problem(chosen, cause));
         }
-        let shape = definition.shape(&size);
+        let (shape, usual) = (definition.shape(&size), definition.shape(definition.size.get_ref()));
+        let growth = definition::growth(&shape, &usual);
 
         let tank = definition.tank.as_ref().map(Spanned::get_ref);
         let mut contents = match (tank, choices.contents) {
-            (Some(_), Some(chosen)) => {
+            (Some(_), Some(chosen)) if definition.engine.as_ref().is_none_or(|engine| !engine.get_ref().solid) => {
                 self.shares(chosen.get_ref()).map_err(|cause| document.problem(chosen, cause))?
             }
             (Some(tank), None) => self.shares(&tank.contents).expect("checked on loading"),
-            (None, Some(chosen)) => return Err(document.problem(chosen, format!("a {kind} is not a tank"))),
+            (_, Some(chosen)) => return Err(document.problem(chosen, format!("a {kind} is not a tank"))),
             (None, None) => Vec::new(),
         };
-        let volume_per_kg: f64 =
-            contents.iter().map(|share| share.amount / self.propellants.resources[&share.resource].0).sum();
-        for portion in &mut contents {
-            portion.amount *= tank.map_or(0.0, |tank| tank.usable.0) * shape.volume() / volume_per_kg;
-        }
+        let capacity = self.usable(definition) * shape.volume() / self.volume_per_kg(&contents);
+        contents.iter_mut().for_each(|portion| portion.amount *= capacity);
+        contents.extend(definition.ablator(&shape));
         if let Some(fill) =
-            choices.fill.as_ref().filter(|fill| tank.is_none() || !(0.0..=1.0).contains(&fill.get_ref().0))
+            choices.fill.as_ref().filter(|fill| contents.is_empty() || !(0.0..=1.0).contains(&fill.get_ref().0))
         {
             return Err(document.problem(fill, "only a tank has a fill, from 0 % to 100 %"));
+        }
+        if let Some(crew) = choices.crew.as_ref().filter(|crew| *crew.get_ref() > definition.seats) {
+            return Err(document.problem(crew, format!("a {kind} has {} seats", definition.seats)));
+        }
+        let device = definition.device(growth, shape.length() / usual.length());
+        let (stows, starts_on) = match device {
+            Some(Device::Gear(gear)) => (gear.retracts, !gear.retracts),
+            Some(Device::Panel { .. }) => (true, false),
+            _ => (false, matches!(device, Some(Device::Thruster(_)))),
+        };
+        if let Some(deployed) = choices.deployed.as_ref().filter(|_| !stows) {
+            return Err(document.problem(deployed, "only legs, retracting wheels and solar panels can start deployed"));
+        }
+        let engine = definition.engine.as_ref().map(|engine| self.engine(engine.get_ref(), growth));
+        let mut engine = engine.transpose().expect("checked on loading");
+        if let Some(limit) = choices.thrust_limit {
+            limit_thrust(engine.as_mut(), limit.get_ref().0).map_err(|cause| document.problem(limit, cause))?;
         }
 
         let dry_mass = definition.dry_mass(&shape);
@@ -259,10 +216,12 @@ impl Catalogue {
             number: 0,
             id: String::new(),
             kind: kind.clone(),
+            entry: 0,
             parent: None,
             shape,
             position: Vector::ZERO,
-            roll: 0.0,
+            turn: Rotation::identity(),
+            outward: Vector::X,
             finish: choices.finish.unwrap_or(definition.finish),
             dry_mass,
             cost: dry_mass * definition.cost_per_kg.0,
@@ -272,42 +231,41 @@ impl Catalogue {
             contents,
             fill: choices.fill.as_ref().map_or(1.0, |fill| fill.get_ref().0),
             feeds: None,
-            engine: definition.engine.as_ref().map(|engine| self.engine(engine.get_ref()).expect("checked on loading")),
-            decoupler: definition.separation_speed.map(|speed| Decoupler { push: Vector::X * speed.0 }),
+            engine,
+            decoupler: definition.separation_speed.map(|speed| Decoupler { speed: speed.0 }),
             command: definition.command,
             torque: definition.torque.0,
+            device,
+            limits: Limits {
+                temperature: definition.max_temperature.map_or(Limits::default().temperature, |most| most.0),
+                acceleration: definition.max_deceleration.map_or(Limits::default().acceleration, |most| most.0),
+                pressure: definition.max_pressure.map(|most| most.0),
+            },
+            electrics: Electrics {
+                capacity: definition.battery.0 * growth,
+                supply: definition.supply.0 * growth,
+                draw: definition.draw.0,
+            },
+            seats: definition.seats,
+            crew: choices.crew.as_ref().map_or(definition.seats, |crew| *crew.get_ref()),
+            groups: Vec::new(),
+            starts_on: choices.deployed.as_ref().map_or(starts_on, |deployed| *deployed.get_ref()),
+            cover: definition.cover || matches!(definition.shape, Form::Fairing | Form::Shroud),
+            heads_craft: false,
         })
     }
 }
 
-impl Dimension {
-    fn key(self) -> &'static str {
-        match self {
-            Self::Diameter => "diameter",
-            Self::TopDiameter => "top_diameter",
-            Self::Length => "length",
-            Self::Span => "span",
-        }
+/// Makes `share` of the engine's flow its full throttle. A solid motor's grain is cast to burn that slowly.
+fn limit_thrust(engine: Option<&mut Engine>, share: f64) -> Result<(), String> {
+    let engine = engine.ok_or("only an engine has a thrust limit")?;
+    let least = if engine.solid { 0.3 } else { engine.min_throttle.max(0.01) };
+    if !(least..=1.0).contains(&share) {
+        return Err(format!("this engine's thrust limit lies from {:.0} % to 100 %", 100.0 * least));
     }
-}
-
-impl Definition {
-    fn shape(&self, size: &BTreeMap<Dimension, Length>) -> Shape {
-        let get = |dimension| size.get(&dimension).map(|length| length.0);
-        let [diameter, length, span] =
-            [Dimension::Diameter, Dimension::Length, Dimension::Span].map(|d| get(d).unwrap_or(0.0));
-        let top = get(Dimension::TopDiameter).unwrap_or(diameter);
-        match self.shape {
-            Form::Cylinder => Shape::frustum(top, diameter, length, Shell::Closed),
-            Form::Tube => Shape::frustum(top, diameter, length, Shell::Open),
-            Form::Nose => Shape::nose(diameter, length, Shell::Closed),
-            Form::Fairing => Shape::nose(diameter, length, Shell::Half),
-            Form::Engine => Shape::engine(diameter, length),
-            Form::Fin => Shape::Fin { chord: length, span },
-        }
-    }
-
-    fn dry_mass(&self, shape: &Shape) -> f64 {
-        self.mass.0 + self.mass_per_area.0 * shape.surface_area() + self.mass_per_volume.0 * shape.volume()
-    }
+    engine.vacuum_thrust *= share;
+    engine.mass_flow *= share;
+    engine.exit_area *= if engine.solid { share } else { 1.0 };
+    engine.min_throttle = (engine.min_throttle / share).min(1.0);
+    Ok(())
 }

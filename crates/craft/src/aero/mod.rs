@@ -2,13 +2,20 @@
 //!
 //! Along the axis there is pressure drag on forward faces (modified Newtonian), a transonic rise on
 //! sloping ones, base drag and skin friction. Across it there is lift on flares and fins, and
-//! cross-flow drag (Allen and Perkins). Each panel feels its own velocity, so spin is damped, and
+//! cross-flow drag (Allen and Perkins); wings stall. Each panel feels its own velocity, so spin is damped, and
 //! each load opposes that velocity, so the air never adds energy.
 
+mod exposure;
+mod wings;
+
+pub use exposure::Exposure;
+pub use wings::ControlSurfaces;
+
 use crate::shape::Panel;
-use crate::{Part, Shape};
+use crate::{Device, Part, Shape};
 use nalgebra::{Matrix6, Vector6};
 use std::f64::consts::{FRAC_2_PI, TAU};
+use wings::{Flap, Wings};
 use worldline_orbit::{Hull, Vector};
 
 const CROSS_FLOW_DRAG: f64 = 1.2;
@@ -37,6 +44,14 @@ pub struct Aerodynamics {
     /// The total of the drag areas that parts give for themselves, and its first moment.
     given_area: f64,
     given_moment: Vector<Hull>,
+    /// Those that lie level, and those that stand upright.
+    wings: [Wings; 2],
+    pub control_surfaces: ControlSurfaces,
+    exposures: Vec<Exposure>,
+    /// Of the widest round part.
+    pub radius: f64,
+    /// In a slender stack, the part whose joint to its parent is nearest to the middle.
+    pub(crate) middle_joint: Option<usize>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -54,6 +69,38 @@ struct Facing {
 pub struct Load {
     pub force: Vector<Hull>,
     pub torque: Vector<Hull>,
+}
+
+impl Load {
+    /// A force and its moment about the origin, as a load about `centre`.
+    fn of(wrench: Vector6<f64>, centre: Vector<Hull>) -> Self {
+        let force = Vector::new(wrench[0], wrench[1], wrench[2]);
+        Self { force, torque: Vector::new(wrench[3], wrench[4], wrench[5]) - centre.cross(force) }
+    }
+}
+
+/// A force at a point, and its moment about the origin.
+fn screw(force: Vector<Hull>, at: Vector<Hull>) -> Vector6<f64> {
+    let ([x, y, z], [roll, pitch, yaw]) = (force.to_array(), at.cross(force).to_array());
+    Vector6::new(x, y, z, roll, pitch, yaw)
+}
+
+/// For each radian, on its own area. Helmbold's formula, with the fin's image in the body.
+fn lift_slope(chord: f64, span: f64) -> f64 {
+    let aspect = 2.0 * span / (0.7 * chord);
+    TAU * aspect / (2.0 + (4.0 + aspect * aspect).sqrt())
+}
+
+fn middle_joint(parts: &[Part], radius: f64) -> Option<usize> {
+    let stacked = |part: &Part| matches!(part.shape, Shape::Lathe { .. }) && part.outward.0.x.abs() > 0.9;
+    let ends = parts.iter().flat_map(|part| [part.position, part.point(Vector::X * -part.shape.length())]);
+    let (low, high) = ends.fold((f64::MAX, f64::MIN), |(low, high), end| (low.min(end.0.x), high.max(end.0.x)));
+    let off_middle = |index: &usize| {
+        let part = &parts[*index];
+        ((part.centre() - part.outward * (0.5 * part.shape.length())).0.x - 0.5 * (low + high)).abs()
+    };
+    let joints = (0..parts.len()).filter(|&index| parts[index].parent.is_some() && stacked(&parts[index]));
+    joints.min_by(|a, b| off_middle(a).total_cmp(&off_middle(b))).filter(|_| high - low > 6.0 * radius)
 }
 
 impl std::ops::AddAssign for Load {
@@ -75,61 +122,56 @@ pub struct Flow {
 }
 
 impl Aerodynamics {
-    pub fn new(parts: &[Part]) -> Self {
-        let mut tables = Self::default();
-        let boxes: Vec<(f64, f64)> = parts.iter().map(|part| (part.shape.length(), part.shape.radius())).collect();
+    /// Control surfaces are mixed for a craft whose centre of mass is near `centre`.
+    pub fn new(parts: &[Part], centre: Vector<Hull>) -> Self {
+        let round = parts.iter().filter(|part| matches!(part.shape, Shape::Lathe { .. }));
+        let radius = round.map(|part| part.shape.radius()).fold(0.1, f64::max);
+        let mut tables = Self { radius, middle_joint: middle_joint(parts, radius), ..Self::default() };
+        let (extents, mut flaps): (Vec<_>, _) = (parts.iter().map(exposure::extent).collect(), Vec::new());
         for (index, part) in parts.iter().enumerate() {
+            let (panels, exposure) = exposure::bare_panels(parts, &extents, index);
+            tables.exposures.push(exposure);
             if let Some(area) = part.drag_area {
                 tables.given_area += area;
                 tables.given_moment += part.centre() * area;
                 continue;
             }
-            let near = |&other: &usize| {
-                let (gap, (length, radius)) = (parts[other].centre() - part.centre(), boxes[other]);
-                other != index
-                    && matches!(parts[other].shape, Shape::Lathe { .. })
-                    && gap.across(Vector::X).norm() < radius + boxes[index].1 + 0.1
-                    && gap.0.x.abs() < 0.5 * (length + boxes[index].0) + 2.0 * radius
-            };
-            let neighbours: Vec<_> = (0..parts.len())
-                .filter(near)
-                .map(|other| (&parts[other], parts[other].turn().inverse(), boxes[other]))
-                .collect();
-            for panel in part.placed(part.shape.capped().panels()) {
-                let outside = panel.centre + panel.normal * 0.01;
-                if neighbours
-                    .iter()
-                    .any(|(other, unturn, _)| other.shape.encloses(*unturn * (outside - other.position)))
-                {
-                    continue;
-                }
-                // A part shelters what lies within one diameter behind it.
-                let sheltered = neighbours.iter().any(|(other, _, (length, radius))| {
-                    let gap = other.centre() - outside;
-                    let clear = gap.0.x * panel.normal.0.x.signum() - 0.5 * length;
-                    (0.0..2.0 * radius).contains(&clear) && gap.across(Vector::X).norm() < *radius
-                });
-                tables.add(&part.shape, panel, sheltered);
+            panels.iter().for_each(|&(panel, sheltered)| tables.add(part, panel, sheltered));
+            if let (Some(Device::Wing(wing)), &Shape::Fin { chord, span }) = (part.device, &part.shape)
+                && wing.control * exposure.bare > 0.0
+            {
+                let area = 0.5 * exposure.area * exposure.bare * lift_slope(chord, span) * wing.control;
+                let hinge = part.point(Vector::new(-0.75 * chord, 0.45 * span, 0.0));
+                flaps.push(Flap { centre: hinge, normal: part.turn * Vector::Z, area });
             }
         }
-        tables
+        Self { control_surfaces: ControlSurfaces::new(&flaps, centre), ..tables }
     }
 
-    fn add(&mut self, shape: &Shape, Panel { centre, normal, area }: Panel, sheltered: bool) {
+    /// Of the part at this index.
+    pub fn exposure(&self, part: usize) -> &Exposure {
+        &self.exposures[part]
+    }
+
+    fn add(&mut self, part: &Part, Panel { centre, normal, area }: Panel, sheltered: bool) {
         let sideways = normal.across(Vector::X);
-        let lever = centre.cross(sideways);
-        let screw = Vector6::new(sideways.0.x, sideways.0.y, sideways.0.z, lever.0.x, lever.0.y, lever.0.z);
-        let response = screw * screw.transpose() * area;
+        let response = screw(sideways, centre) * screw(sideways, centre).transpose() * area;
         self.wetted_area += area;
 
         // Over a cylinder's surface, Σ area × n_y² is π/2 times its side view; over a plate's, twice.
-        let (side_view, fin_lift) = match *shape {
-            Shape::Fin { chord, span } => {
-                let aspect = 2.0 * span / (0.7 * chord);
-                (0.5, 0.5 * TAU * aspect / (2.0 + (4.0 + aspect * aspect).sqrt()))
-            }
+        let (side_view, mut fin_lift) = match part.shape {
+            Shape::Fin { chord, span } => (0.5, 0.5 * lift_slope(chord, span)),
             Shape::Lathe { .. } => (FRAC_2_PI, 0.0),
         };
+        if let Some(Device::Wing(wing)) = part.device {
+            let upright = normal.0.y.abs() > normal.0.z.abs() + 1e-6;
+            self.wings[usize::from(upright)].add(wing, response * fin_lift, area * fin_lift);
+            fin_lift = 0.0;
+        }
+        // Pressure acts along the whole normal, which is what rights a blunt shield. Its share
+        // along the axis is counted as drag.
+        let mut pressure = screw(normal, centre);
+        pressure[0] = 0.0;
         self.cross_flow += response * side_view;
         self.side_area += 0.5 * side_view * area * sideways.norm_squared();
 
@@ -144,7 +186,7 @@ impl Aerodynamics {
                 facing.frontal_area += shadow;
                 facing.frontal_moment += centre * shadow;
                 // Slender-body theory: a normal-force slope of 2 on each gain in cross-section.
-                facing.lift += response * (4.0 * forward);
+                facing.lift += pressure * pressure.transpose() * (4.0 * forward * area);
             } else {
                 facing.areas[2] += shadow;
             }
@@ -178,7 +220,9 @@ impl Aerodynamics {
 
         let cross_flow = self.cross_flow * twist;
         let cross_speed = (twist.dot(&cross_flow).max(0.0) / self.side_area.max(1e-9)).sqrt();
-        let wrench = facing.lift * twist * flow.velocity.0.x.abs() + cross_flow * (CROSS_FLOW_DRAG * cross_speed);
+        let lift =
+            self.wings.iter().fold(facing.lift * twist, |lift, wings| lift + wings.wrench(&twist, flow.velocity.0.x));
+        let wrench = lift * flow.velocity.0.x.abs() + cross_flow * (CROSS_FLOW_DRAG * cross_speed);
 
         let drag_centre = facing.frontal_moment / facing.frontal_area.max(1e-9);
         let axial_speed = at_origin.x + flow.spin.cross(drag_centre).0.x;
@@ -189,9 +233,6 @@ impl Aerodynamics {
         let given_velocity = flow.velocity + flow.spin.cross(given_centre - flow.centre);
         let given = given_velocity * (given_velocity.norm() * self.given_area);
 
-        let force = (Vector::new(wrench[0], wrench[1], wrench[2]) + drag + given) * (-0.5 * flow.density);
-        let moments = drag_centre.cross(drag) + given_centre.cross(given);
-        let about_origin = (Vector::new(wrench[3], wrench[4], wrench[5]) + moments) * (-0.5 * flow.density);
-        Load { force, torque: about_origin - flow.centre.cross(force) }
+        Load::of((wrench + screw(drag, drag_centre) + screw(given, given_centre)) * (-0.5 * flow.density), flow.centre)
     }
 }

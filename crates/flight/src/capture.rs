@@ -1,0 +1,48 @@
+//! When two docking ports latch.
+
+use crate::Rigid;
+use worldline_craft::Vehicle;
+use worldline_orbit::{State, Vector};
+
+/// The gap between the faces, and the distance off the axis, in metres.
+pub const REACH: [f64; 2] = [0.12, 0.25];
+/// In radians.
+pub const MISALIGNMENT: f64 = 0.17;
+/// In m/s. Any faster, and the ports bounce off or break.
+pub const FASTEST: f64 = 0.6;
+
+/// A port's face.
+#[derive(Debug, Clone, Copy)]
+pub struct Face {
+    /// By index among the structure's parts.
+    pub part: usize,
+    pub state: State,
+    /// Out of the craft.
+    pub axis: Vector,
+    pub diameter: f64,
+}
+
+/// The craft's free ports.
+pub fn faces<'a>(rigid: &'a Rigid, vehicle: &'a Vehicle) -> impl Iterator<Item = Face> + 'a {
+    vehicle.structure().free_ports().map(|index| {
+        let port = &vehicle.structure().parts()[index];
+        let state = rigid.shifted(port.position - vehicle.mass().centre).state;
+        Face { part: index, state, axis: rigid.attitude * port.axis(), diameter: 2.0 * port.shape.radius() }
+    })
+}
+
+impl Face {
+    pub fn fits(&self, other: &Self) -> bool {
+        (self.diameter - other.diameter).abs() < 0.01
+    }
+
+    pub fn latches(&self, other: &Self) -> bool {
+        let State { position, velocity } = other.state - self.state;
+        self.fits(other)
+            && position.dot(self.axis).abs() < REACH[0]
+            && position.across(self.axis).norm() < REACH[1]
+            && self.axis.angle_to(-other.axis) < MISALIGNMENT
+            && velocity.dot(self.axis) < 0.0
+            && velocity.norm() < FASTEST
+    }
+}
