@@ -128,9 +128,9 @@ impl Tools<'_> {
     fn bind_globe(&self, Scene { shared, .. }: &Scene, globe: &SceneGlobe) -> BindGroup {
         let uniform = self.kit.gpu.buffer(BufferUsages::UNIFORM, &uniforms::bytes(&globe.uniform));
         let relief = if globe.relief == Relief::Craters { &shared.craters } else { &shared.lumps };
-        let (uniform, layers) = (uniform.as_entire_binding(), globe.layers.as_entire_binding());
+        let (uniform, stack) = (uniform.as_entire_binding(), globe.stack.as_entire_binding());
         let [colour, sea, clouds, lights, climate, rings, direct, diffuse, skylight] = &globe.maps.textures;
-        let entries = (uniform, layers, relief, colour, sea, clouds, lights, climate, rings, direct, diffuse, skylight);
+        let entries = (uniform, stack, relief, colour, sea, clouds, lights, climate, rings, direct, diffuse, skylight);
         self.bind(&self.pipelines.globe, BindGroupEntries::sequential(entries))
     }
 }
@@ -218,6 +218,7 @@ fn draw_scatter<'a>(pass: &mut TrackedRenderPass<'a>, kit: &'a Kit, globes: &'a 
     let mut instance = 0;
     for (group, cell) in globes.iter().flat_map(|(globe, group)| globe.scatter.iter().map(move |cell| (group, cell))) {
         pass.set_bind_group(1, group, &[]);
+        pass.set_bind_group(2, &cell.patch.tile, &[]);
         pass.set_vertex_buffer(0, cell.vertices.slice(..));
         pass.draw_indexed(0..6 * PLACES as u32, 0, instance..instance + 1);
         instance += 1;

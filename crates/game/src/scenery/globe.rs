@@ -1,7 +1,7 @@
 //! One body as it is drawn: a point of light from afar, and ground, air, clouds and rings from near.
 
 use super::air::Optics;
-use super::look::{Look, MOST_LAYERS, Relief};
+use super::look::{Look, Relief};
 use super::maps::{BodyMaps, BodyPictures, Lazy};
 use super::quadtree::Quadtree;
 use super::scatter::Scatter;
@@ -37,9 +37,9 @@ pub struct Globe {
     pub tree: Quadtree,
     pub scatter: Scatter,
     maps: Lazy<BodyMaps>,
-    /// These start as the appearance's, and the inspector changes them.
-    layers: Vec<uniforms::Layer>,
-    layer_buffer: Option<Buffer>,
+    /// What the inspector has made of the appearance's layers.
+    edited: Option<Look>,
+    stack: Option<Buffer>,
 }
 
 /// Where a body is in this frame.
@@ -107,19 +107,25 @@ impl<'a> Placed<'a> {
 
 impl Globe {
     pub fn new(appearance: Arc<Appearance>) -> Self {
-        let (tree, scatter, maps, layers, layer_buffer) = default();
-        let mut globe = Self { appearance: appearance.clone(), tree, scatter, maps, layers, layer_buffer };
-        globe.set_layers(&appearance.look);
-        globe
+        Self { appearance, tree: default(), scatter: default(), maps: default(), edited: None, stack: None }
     }
 
     pub fn set_layers(&mut self, look: &Look) {
-        (self.layers, self.layer_buffer) = (look.layers.iter().map(|layer| layer.get_ref().into()).collect(), None);
+        (self.edited, self.stack) = (Some(look.clone()), None);
     }
 
-    pub fn layer_buffer(&mut self, gpu: &Gpu) -> Buffer {
-        let all = || -> [_; MOST_LAYERS] { std::array::from_fn(|at| self.layers.get(at).copied().unwrap_or_default()) };
-        self.layer_buffer.get_or_insert_with(|| gpu.buffer(BufferUsages::UNIFORM, &uniforms::bytes(&all()))).clone()
+    fn layered(&self) -> &Look {
+        self.edited.as_ref().unwrap_or(&self.appearance.look)
+    }
+
+    pub fn has_scatter(&self) -> bool {
+        !self.layered().sets.kinds.is_empty()
+    }
+
+    pub fn stack(&mut self, gpu: &Gpu) -> Buffer {
+        let upload = || gpu.buffer(BufferUsages::UNIFORM, &uniforms::bytes(&uniforms::Stack::from(self.layered())));
+        let stack = self.stack.clone().unwrap_or_else(upload);
+        self.stack.insert(stack).clone()
     }
 
     pub fn maps(&mut self, gpu: &Gpu) -> Result<Option<Arc<BodyMaps>>, Problem> {
@@ -212,7 +218,7 @@ impl Globe {
             cloud_thickness: clouds.map_or(0.0, |clouds| clouds.thickness.0),
             least_cover: clouds.map_or(0.0, |clouds| clouds.least_cover.0),
             rings: look.rings.as_ref().map_or(Vec2::ZERO, |rings| Vec2::new(rings.inner.0, rings.outer.0)),
-            layer_count: self.layers.len() as u32,
+            layer_count: self.layered().layers.len() as u32,
             has_climate_map: pictures.climate.is_some().into(),
             eclipser_count,
             eclipsers,

@@ -1,6 +1,7 @@
 //! The light at the eye, the exposure that suits it, and Bevy's lights set to match for the craft.
 
 use super::globe::{Appearance, Placed};
+use super::horizon::sun_past_hills;
 use super::maps::BodyMaps;
 use super::quality::Quality;
 use super::texture::{extent, half_floats};
@@ -38,6 +39,8 @@ pub struct Daylight {
     pub strength: f32,
     /// What air and shadows leave of it.
     pub direct: Vec3,
+    /// The share of that which hills leave to craft near the eye.
+    pub past_hills: f32,
     /// What the air alone leaves.
     pub through_air: Vec3,
     /// Away from the body that fills most of the sky, and the sine of the angle that its radius spans.
@@ -104,6 +107,11 @@ impl Daylight {
             to_sun: sun.offset.normalize_or(DVec3::X).as_vec3(),
             strength: (AU / sun.offset.length().max(sun.radius())).powi(2) as f32,
             direct: through_air * risen * eclipse,
+            past_hills: sun_past_hills(
+                near.body,
+                fixed_from_world * -near.offset,
+                fixed_from_world * sun.offset.normalize_or(DVec3::X),
+            ),
             through_air,
             up: -near.offset.normalize_or(DVec3::X).as_vec3(),
             body_size: near.apparent_radius().min(1.0) as f32,
@@ -225,7 +233,7 @@ pub fn light_craft(
     // Bevy multiplies luminance by 1 / (1.2 × 2^ev100).
     exposure.ev100 = -(1.2 * PI * daylight.per_lux()).log2();
     sun.illuminance = SOLAR_LUX * daylight.strength;
-    sun.color = LinearRgba::from_vec3(daylight.direct * daylight.balance).into();
+    sun.color = LinearRgba::from_vec3(daylight.direct * daylight.balance * daylight.past_hills).into();
     transform.look_to(-daylight.to_sun, Vec3::Z);
 
     surroundings.intensity = exposure.exposure().recip();

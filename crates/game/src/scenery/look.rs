@@ -1,5 +1,6 @@
 //! A body's `look.toml`: its colour, sky, clouds, rings and layers of ground.
 
+use super::sets::Sets;
 use bevy::math::Vec3;
 use serde::{Deserialize, Deserializer, de::Error};
 use worldline_input::quantity::{Finite, Length};
@@ -20,6 +21,9 @@ pub struct Look {
     pub rings: Option<Rings>,
     #[serde(rename = "layer")]
     pub layers: Vec<Spanned<Layer>>,
+    /// Those that the layers name.
+    #[serde(skip)]
+    pub sets: Sets,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -129,21 +133,15 @@ pub struct Layer {
     pub scatter: Option<Things>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Things {
-    pub shape: Shape,
+    /// The name of a table in `scatter/`.
+    #[serde(alias = "shape")]
+    pub set: Spanned<String>,
     pub size: Size,
     /// 1 packs them about their own size apart.
     pub density: Amount,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Shape {
-    Crown,
-    Cone,
-    Rock,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -197,7 +195,7 @@ pub struct Size(pub f32);
 impl Look {
     /// A body with no file is grey, and has the sky that its air suggests.
     pub fn load(files: &dyn Files, body: &Body) -> Result<Self, Problem> {
-        let look = Self::read(&Self::document(files, &body.name)?)?;
+        let look = Self::read(&Self::document(files, &body.name)?, files)?;
         Ok(Self { sky: look.sky.or_else(|| Sky::of_clean_air(body)), ..look })
     }
 
@@ -215,19 +213,18 @@ impl Look {
         }
     }
 
-    pub fn read(document: &Document) -> Result<Self, Problem> {
-        let look: Self = document.parse()?;
+    pub fn read(document: &Document, files: &dyn Files) -> Result<Self, Problem> {
+        let mut look: Self = document.parse()?;
         if let Some(extra) = look.layers.get(MOST_LAYERS) {
             return Err(document.problem(extra, format!("a body has at most {MOST_LAYERS} layers")));
         }
         if look.rings.as_ref().is_some_and(|rings| rings.inner.0 >= rings.outer.0) {
             return Err(Problem::in_file(&document.file, "the rings' `outer` must exceed their `inner`"));
         }
+        for things in look.layers.iter().filter_map(|layer| layer.get_ref().scatter.as_ref()) {
+            look.sets.add(files, document, &things.set)?;
+        }
         Ok(look)
-    }
-
-    pub fn has_scatter(&self) -> bool {
-        self.layers.iter().any(|layer| layer.get_ref().scatter.is_some())
     }
 
     pub fn ground_colour(&self) -> Vec3 {
@@ -262,6 +259,7 @@ impl Default for Look {
             clouds: None,
             rings: None,
             layers: Vec::new(),
+            sets: Sets::default(),
         }
     }
 }

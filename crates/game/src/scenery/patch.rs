@@ -1,7 +1,9 @@
 //! One square of a body's cube-sphere: its mesh, and a finer tile of slopes and shoreline.
 
+use super::horizon;
+use super::texture::Texels;
 use crate::eye::wide;
-use bevy::math::{DVec2, DVec3, Vec3, Vec4};
+use bevy::math::{DVec2, DVec3, IVec2, Vec3, Vec4};
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 use std::ops::Range;
 use worldline_orbit::{Fixed, Vector};
@@ -15,6 +17,8 @@ const TEXELS_A_QUAD: usize = 4;
 /// A mesh can be drawn with every vertex, or every second, fourth or eighth.
 pub const STRIDES: usize = 4;
 const SIDE: usize = QUADS + 1;
+/// Water in a patch up to this size is near enough for its waves to be more than shading.
+const WAVY_SIZE: f64 = 400.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Key {
@@ -45,6 +49,7 @@ pub struct Patch {
     pub vertices: Vec<Vertex>,
     /// The normal less the local vertical, and the signed root of the height above the water.
     pub tile: Vec<Vec4>,
+    pub skylines: Texels,
     /// How far the mesh strays from its full self at each stride.
     pub errors: [f32; STRIDES],
     /// From 0 to 1: how much a closer look is likely to find. Plains and open water have little.
@@ -61,9 +66,13 @@ impl Key {
         Self { level: self.level + 1, x, y, ..self }
     }
 
-    /// Which of its parent's children it is.
-    pub fn quadrant(self) -> u32 {
-        self.x % 2 + 2 * (self.y % 2)
+    pub fn parent(self) -> Option<Self> {
+        Some(Self { level: self.level.checked_sub(1)?, x: self.x / 2, y: self.y / 2, ..self })
+    }
+
+    /// In patches of its own size from the corner of its face.
+    pub fn corner(self) -> IVec2 {
+        IVec2::new(self.x as i32, self.y as i32)
     }
 
     /// About the length of an edge.
@@ -156,10 +165,12 @@ impl Patch {
         let mut vertices: Vec<Vertex> =
             (0..SIDE * SIDE).map(|at| Vertex { fine: fine[at], coarse: coarse(at) }).collect();
 
+        let wavy = key.size(body) < WAVY_SIZE && grounds.iter().any(|ground| ground.water.is_some());
+        let waves = if wavy { (key.size(body) as f32 / 300.0).min(0.3) } else { 0.0 };
         let errors: [f32; STRIDES] = std::array::from_fn(|power| {
             let drawn = |at: usize| between(|x, y| fine[y * SIDE + x], 1 << power, at % SIDE, at / SIDE);
             let error = |at: usize| (drawn(at) - fine[at]).truncate().dot(ups[on_mesh(at)].as_vec3()).abs();
-            (0..SIDE * SIDE).map(error).fold(0.0, f32::max)
+            (0..SIDE * SIDE).map(error).fold(waves * power as f32, f32::max)
         });
         // A skirt hangs from each edge and from the lines between quadrants, to close any gap to a neighbour.
         let drop = 2.0 * errors[STRIDES - 1] + 0.004 * key.size(body) as f32;
@@ -174,8 +185,16 @@ impl Patch {
         let near_shore = tile.iter().any(|texel| (-2.0..1.0).contains(&texel.w));
         let steepest = tile.iter().map(|texel| texel.truncate().length()).fold(0.0, f32::max);
         // A big patch may look smooth only because its samples miss the hills, and it curves with the body.
-        let interest = if near_shore { 1.0 } else { (f64::from(steepest) / 0.15 + key.size(body) / 2e5).min(1.0) };
-        Self { bounds: Bounds { centre, radius, heights }, vertices, tile, errors, interest }
+        let rugged = (f64::from(steepest) / 0.15 + key.size(body) / 2e5).min(1.0);
+        let interest = if near_shore { 1.0 } else { rugged.max(0.5 * f64::from(u8::from(wavy))) };
+
+        let known = |place: IVec2| {
+            let on_patch = place.min_element() >= 0 && place.max_element() <= horizon::STEPS;
+            let texel = place * (TILE as i32 / horizon::STEPS);
+            on_patch.then(|| grounds[on_tile(texel.x as usize, texel.y as usize)].surface())
+        };
+        let skylines = horizon::of_patch(body, key, scale, known);
+        Self { bounds: Bounds { centre, radius, heights }, vertices, tile, skylines, errors, interest }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::patch::Vertex;
 use super::quadtree::Placing;
+use super::scatter::Spot;
 use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
 use bevy::mesh::VertexBufferLayout;
 use bevy::prelude::*;
@@ -30,8 +31,10 @@ pub fn shader() -> Shader {
         "air.wgsl",
         "clouds.wgsl",
         "layers.wgsl",
+        "waves.wgsl",
         "sea.wgsl",
         "ground.wgsl",
+        "shapes.wgsl",
         "scatter.wgsl",
         "space.wgsl"
     );
@@ -85,14 +88,18 @@ fn flat() -> BindGroupLayoutEntryBuilder {
     texture_2d(TextureSampleType::Float { filterable: true })
 }
 
-pub fn tile_layout_entries() -> [BindGroupLayoutEntry; 1] {
-    BindGroupLayoutEntries::single(ShaderStages::VERTEX_FRAGMENT, flat())
+fn solid() -> BindGroupLayoutEntryBuilder {
+    texture_3d(TextureSampleType::Float { filterable: true })
+}
+
+pub fn tile_layout_entries() -> BindGroupLayoutEntries<2> {
+    BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, (flat(), solid()))
 }
 
 impl Pipelines {
     pub fn new(shader: Handle<Shader>) -> Self {
         let (uniform, smooth) = (uniform_buffer_sized(false, None), sampler(SamplerBindingType::Filtering));
-        let cube = texture_3d(TextureSampleType::Float { filterable: true });
+        let cube = solid();
         let shadows = (texture_2d_array(TextureSampleType::Depth), sampler(SamplerBindingType::Comparison));
         let points = storage_buffer_read_only_sized(false, None);
         let frame = (uniform, smooth, smooth, smooth, cube, cube, flat(), flat(), shadows.0, shadows.1, points);
@@ -112,23 +119,25 @@ impl SpecializedRenderPipeline for Pipelines {
     type Key = (Pass, TextureFormat, u32);
 
     fn specialize(&self, (pass, format, count): Self::Key) -> RenderPipelineDescriptor {
-        let vectors = |step_mode, first: u32, bytes: usize| {
-            let attribute = |at: u32| VertexAttribute {
+        let vectors = |step_mode, locations: &[u32], bytes: usize| {
+            let attribute = |(at, &shader_location): (u64, _)| VertexAttribute {
                 format: VertexFormat::Float32x4,
-                offset: 16 * u64::from(at),
-                shader_location: first + at,
+                offset: 16 * at,
+                shader_location,
             };
-            let attributes = (0..bytes as u32 / 16).map(attribute).collect();
+            let attributes = (0..bytes as u64 / 16).zip(locations).map(attribute).collect();
             VertexBufferLayout { array_stride: bytes as u64, step_mode, attributes }
         };
         let opaque = matches!(pass, Pass::Ground | Pass::Things);
+        let vertex = if pass == Pass::Ground { size_of::<Vertex>() } else { size_of::<Spot>() };
         let buffers = [
-            vectors(VertexStepMode::Vertex, 0, size_of::<Vertex>()),
-            vectors(VertexStepMode::Instance, 2, size_of::<Placing>()),
+            vectors(VertexStepMode::Vertex, &[0, 1, 5], vertex),
+            vectors(VertexStepMode::Instance, &[2, 3, 4], size_of::<Placing>()),
         ];
         let groups = match pass {
             Pass::MilkyWay | Pass::Points | Pass::Sun => 1,
-            Pass::Shadows | Pass::Things | Pass::Sky | Pass::Clouds | Pass::Rings => 2,
+            Pass::Sky | Pass::Clouds | Pass::Rings => 2,
+            Pass::Shadows | Pass::Things => 3,
             Pass::Ground => 4,
         };
         let blend = (!opaque && pass != Pass::MilkyWay).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);

@@ -43,11 +43,12 @@ pub struct Placing {
     reach: f32,
     centre: Vec3,
     least_morph: f32,
-    /// Where it lies in its parent's tile.
+    /// Where it lies in its parent's tile, or a cell of scatter in that of the patch under it.
     corner: Vec2,
     /// Of the places in a cell of scatter.
     spacing: f32,
-    unused: f32,
+    /// The share of the way across that tile that it spans.
+    span: f32,
 }
 
 pub struct Drawn {
@@ -101,6 +102,12 @@ impl Placing {
         let (from_eye, reach) = ((centre - view.position).as_vec3(), reach.min(1e30) as f32);
         Self { from_eye, reach, centre: centre.as_vec3(), spacing: spacing as f32, ..bytemuck::Zeroable::zeroed() }
     }
+
+    /// For `key`, which is `outer` or a part of it.
+    pub fn within(self, key: Key, outer: Key) -> Self {
+        let parts = 1 << (key.level - outer.level);
+        Self { corner: (key.corner() % parts).as_vec2() / parts as f32, span: 1.0 / parts as f32, ..self }
+    }
 }
 
 impl Viewpoint {
@@ -138,6 +145,12 @@ impl Quadtree {
         }
         self.forget(view);
         (drawn, missing.iter().all(|&(hidden, ..)| hidden))
+    }
+
+    /// The finest patch that is built and holds all of `key`.
+    pub fn under(&self, key: Key) -> Option<(Key, Arc<Built>)> {
+        let built = |key: Key| Some((key, self.nodes.get(&key)?.built.as_ref()?.0.clone()));
+        std::iter::successors(Some(key), |key| key.parent()).find_map(built)
     }
 
     /// For a body that has become a point.
@@ -206,8 +219,7 @@ impl Walk<'_> {
             let fading = !view.still && parent.is_some();
             let placing = Placing {
                 least_morph: if fading { (1.0 - (view.clock - since) / FADE_SECONDS).max(0.0) as f32 } else { 0.0 },
-                corner: UVec2::new(key.quadrant() % 2, key.quadrant() / 2).as_vec2() / 2.0,
-                ..Placing::new(patch.bounds.centre, view, reach, 0.0)
+                ..Placing::new(patch.bounds.centre, view, reach, 0.0).within(key, key.parent().unwrap_or(key))
             };
             let (stride, parent) = ((0..STRIDES).rfind(fits).unwrap_or(0), parent.unwrap_or(&patch).clone());
             self.drawn.push(Drawn { patch, parent, placing, stride, quadrants, distance });
@@ -228,10 +240,10 @@ fn beyond_horizon(body: &Body, eye: DVec3, bounds: &Bounds) -> bool {
 }
 
 impl Built {
-    fn new(Patch { bounds, vertices, tile, errors, interest }: Patch, gpu: &Gpu) -> Self {
+    fn new(Patch { bounds, vertices, tile, skylines, errors, interest }: Patch, gpu: &Gpu) -> Self {
         let layout = gpu.device.create_bind_group_layout("tile", &tile_layout_entries());
-        let tile =
-            gpu.device.create_bind_group("tile", &layout, &BindGroupEntries::single(&gpu.upload_table(TILE, tile)));
+        let textures = (&gpu.upload_table(TILE, tile), &gpu.upload_sharp(&skylines));
+        let tile = gpu.device.create_bind_group("tile", &layout, &BindGroupEntries::sequential(textures));
         Self {
             vertices: gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&vertices)),
             tile,

@@ -1,37 +1,53 @@
 //! Places near the eye where a plant or a rock may stand. The shader decides from the layers whether one does.
 //!
-//! There are three tiers of places, each four times as close together as the last and drawn a quarter as far.
+//! There are four tiers of places, each four times as close together as the last and drawn a quarter as far.
 
 use super::noise::random;
 use super::patch::{Key, ground, position};
-use super::quadtree::{Placing, Viewpoint};
+use super::quadtree::{Built, Placing, Quadtree, Viewpoint};
 use super::texture::Gpu;
+use crate::frame::Cosmos;
 use bevy::math::{DVec2, DVec3};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Buffer, BufferUsages};
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{AsyncComputeTaskPool, Task};
 use std::hash::BuildHasher;
+use std::sync::Arc;
 use worldline_planet::Body;
 
-/// Places along the edge of a cell.
+/// Places along the edge of a cell. The shaders know this as `CELL_SIDE`.
 const SIDE: usize = 24;
 pub const PLACES: usize = SIDE * SIDE;
 /// The widest that the coarsest tier's spacing may be.
 const WIDEST: f64 = 24.0;
-const TIERS: u8 = 3;
-/// They are made on the main thread, and each takes about a millisecond.
-const MOST_NEW_CELLS: usize = 2;
+const TIERS: u8 = 4;
+/// The most cells that are begun in one frame.
+const MOST_NEW_CELLS: usize = 6;
 
-struct Cell {
-    /// For each corner of each place: its position about the centre and its height, then its slope
-    /// in degrees and three random numbers.
-    vertices: Buffer,
-    centre: DVec3,
+/// Mirrors `Spot` in `scatter.wgsl`. Each is repeated for the four corners of its square.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Spot {
+    /// About the cell's centre, and its height.
+    place: Vec4,
+    /// The ground's normal, and 1 if it is dry.
+    ground: Vec4,
+    chances: Vec4,
+}
+
+enum Cell {
+    Building(Task<(Buffer, DVec3)>),
+    /// Its spots, and its centre.
+    Built(Buffer, DVec3),
 }
 
 pub struct Scattered {
     pub vertices: Buffer,
     pub placing: Placing,
+    /// The patch that it lies on, whose shadows it shares.
+    pub patch: Arc<Built>,
 }
 
 #[derive(Default)]
@@ -41,20 +57,47 @@ pub struct Scatter {
 
 impl Scatter {
     /// The cells to draw, nearest first, and whether they are all that the view calls for.
-    pub fn select(&mut self, body: &Body, view: &Viewpoint, gpu: &Gpu) -> (Vec<Scattered>, bool) {
+    pub fn select(
+        &mut self,
+        body: &Body,
+        view: &Viewpoint,
+        tree: &Quadtree,
+        cosmos: &Cosmos,
+        gpu: &Gpu,
+    ) -> (Vec<Scattered>, bool) {
         let mut near = cells_near(body, view);
-        self.cells.retain(|key, _| near.iter().any(|(_, near)| near == key));
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let missing: Vec<Key> = near.iter().map(|&(_, key)| key).filter(|key| !self.cells.contains_key(key)).collect();
-        for &key in missing.iter().take(if view.still { usize::MAX } else { MOST_NEW_CELLS }) {
-            self.cells.insert(key, Cell::new(body, key, gpu));
+        near.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        let (mut old, mut drawn, mut complete) = (std::mem::take(&mut self.cells), Vec::new(), true);
+        let mut room = if view.still { usize::MAX } else { MOST_NEW_CELLS };
+        for Near { key, seen, .. } in near {
+            let mut begin = || {
+                room = room.checked_sub(1).filter(|_| seen || !view.still)?;
+                let (system, id, gpu) = (cosmos.system.clone(), body.id, gpu.clone());
+                Some(Cell::Building(
+                    AsyncComputeTaskPool::get().spawn(async move { build(system.body(id), key, &gpu) }),
+                ))
+            };
+            let cell = old.remove(&key).or_else(&mut begin).map(Cell::polled);
+            if let Some(Cell::Built(vertices, centre)) = &cell {
+                let size = key.size(body);
+                let under = view.sees(*centre, size).then(|| tree.under(key)).flatten();
+                drawn.extend(under.map(|(patch_key, patch)| {
+                    let placing = Placing::new(*centre, view, range(size, view), size / SIDE as f64);
+                    Scattered { vertices: vertices.clone(), placing: placing.within(key, patch_key), patch }
+                }));
+            } else {
+                complete &= !seen;
+            }
+            self.cells.extend(cell.map(|cell| (key, cell)));
         }
-        let scattered = |(_, key): &(f64, Key)| {
-            let (cell, size) = (self.cells.get(key)?, key.size(body));
-            let placing = Placing::new(cell.centre, view, range(size, view), size / SIDE as f64);
-            view.sees(cell.centre, size).then(|| Scattered { vertices: cell.vertices.clone(), placing })
-        };
-        (near.iter().filter_map(scattered).collect(), missing.is_empty())
+        (drawn, complete)
+    }
+}
+
+impl Cell {
+    fn polled(mut self) -> Self {
+        let ready = if let Self::Building(task) = &mut self { check_ready(task) } else { None };
+        ready.map_or(self, |(vertices, centre)| Self::Built(vertices, centre))
     }
 }
 
@@ -62,48 +105,58 @@ fn range(size: f64, view: &Viewpoint) -> f64 {
     size / SIDE as f64 * view.detail.scatter_spacings
 }
 
-/// With their distances.
-fn cells_near(body: &Body, view: &Viewpoint) -> Vec<(f64, Key)> {
+struct Near {
+    key: Key,
+    distance: f64,
+    /// Whether it may be in view, whatever its height.
+    seen: bool,
+}
+
+fn cells_near(body: &Body, view: &Viewpoint) -> Vec<Near> {
     let (altitude, up) = body.shape.altitude_and_up(view.position.to_array().into());
     if altitude > body.terrain.highest() + WIDEST * view.detail.scatter_spacings {
         return Vec::new();
     }
-    let (height, up) = (altitude - body.terrain.at_scale(up, WIDEST).surface(), crate::eye::wide(up));
+    let (height, up) = (altitude - body.terrain.at_scale(up, 2.0).surface(), crate::eye::wide(up));
     let (mut found, mut keys): (_, Vec<Key>) = (Vec::new(), Key::roots().collect());
     while let Some(key) = keys.pop() {
         let size = key.size(body);
-        let across = key.up_at(DVec2::splat(0.5)).distance(up) * body.shape.equatorial_radius();
-        let distance = (across - 0.8 * size).max(0.0).hypot(height);
+        let across = (key.up_at(DVec2::splat(0.5)) - up) * body.shape.equatorial_radius();
+        let distance = (across.length() - 0.8 * size).max(0.0).hypot(height);
         let halvings = (WIDEST * SIDE as f64 / size).log2().floor();
-        if distance < range(size.min(WIDEST * SIDE as f64), view) && halvings < f64::from(2 * TIERS - 1) {
-            found.extend((halvings >= 0.0 && halvings % 2.0 == 0.0).then_some((distance, key)));
-            keys.extend((0..4).map(|quadrant| key.child(quadrant)));
+        if distance < range(size.min(WIDEST * SIDE as f64), view) {
+            let seen = view.sees(view.position + across - up * height, size + 0.4 * across.length());
+            found.extend((halvings >= 0.0 && halvings % 2.0 == 0.0).then_some(Near { key, distance, seen }));
+            keys.extend((0..4).map(|quadrant| key.child(quadrant)).filter(|_| halvings < f64::from(2 * TIERS - 2)));
         }
     }
     found
 }
 
-impl Cell {
-    fn new(body: &Body, key: Key, gpu: &Gpu) -> Self {
-        let seed = bevy::platform::hash::FixedHasher.hash_one(key) as usize;
-        let spacing = key.size(body) / SIDE as f64;
-        let surface = |share: DVec2| {
-            let up = key.up_at(share);
-            let ground = ground(body, up, spacing / 4.0);
-            (position(body, up, ground.surface()), ground)
-        };
-        let centre = surface(DVec2::splat(0.5)).0;
-        let place = |at: usize| {
-            let [x, y, chance, size, own] = [0, 1, 2, 3, 4].map(|part| random(0, seed.wrapping_add(5 * at + part)));
-            let share = Vec2::new((at % SIDE) as f32 + x, (at / SIDE) as f32 + y).as_dvec2() / SIDE as f64;
-            let (point, ground) = surface(share);
-            let [right, above] = DVec2::AXES.map(|axis| surface(share + axis / (2 * SIDE) as f64).0 - point);
-            let slope = right.cross(above).angle_between(key.up_at(share)).to_degrees() as f32;
-            // Nothing stands in water.
-            let chance = if ground.water.is_some() { f32::MAX } else { chance };
-            [[(point - centre).as_vec3().extend(ground.height as f32), Vec4::new(slope, chance, size, own)]; 4]
-        };
-        let vertices: Vec<_> = (0..PLACES).map(place).collect();
-        Self { vertices: gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&vertices)), centre }
-    }
+fn build(body: &Body, key: Key, gpu: &Gpu) -> (Buffer, DVec3) {
+    let (spots, centre) = spots(body, key);
+    (gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&spots)), centre)
+}
+
+fn spots(body: &Body, key: Key) -> (Vec<[Spot; 4]>, DVec3) {
+    let seed = bevy::platform::hash::FixedHasher.hash_one(key) as usize;
+    let spacing = key.size(body) / SIDE as f64;
+    let surface = |share: DVec2| {
+        let up = key.up_at(share);
+        let ground = ground(body, up, spacing / 8.0);
+        (position(body, up, ground.surface()), ground)
+    };
+    let centre = surface(DVec2::splat(0.5)).0;
+    let spot = |at: usize| {
+        let [x, y, chances @ ..]: [f32; 6] = std::array::from_fn(|part| random(0, seed.wrapping_add(6 * at + part)));
+        let share = Vec2::new((at % SIDE) as f32 + x, (at / SIDE) as f32 + y).as_dvec2() / SIDE as f64;
+        let (point, ground) = surface(share);
+        let [right, above] = DVec2::AXES.map(|axis| surface(share + axis / (3 * SIDE) as f64).0 - point);
+        [Spot {
+            place: (point - centre).as_vec3().extend(ground.height as f32),
+            ground: right.cross(above).normalize().as_vec3().extend(ground.water.is_none().into()),
+            chances: chances.into(),
+        }; 4]
+    };
+    ((0..PLACES).map(spot).collect(), centre)
 }

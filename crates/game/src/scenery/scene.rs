@@ -8,12 +8,14 @@ use super::quadtree::{Drawn, Viewpoint};
 use super::quality::Quality;
 use super::scatter::Scattered;
 use super::settings::Settings;
+use super::splash;
 use super::stars::Point;
 use super::texture::Gpu;
 use super::uniforms::{self, Frame, MOST_LAMPS};
 use crate::eye::{Eye, EyeCamera, NEAR, wide_turn};
 use crate::frame::{Cosmos, Now};
 use crate::screenshot::{Loading, Still};
+use crate::session::Session;
 use bevy::ecs::system::SystemParam;
 use bevy::light::{CascadeShadowConfig, Cascades};
 use bevy::math::{DMat4, DQuat, DVec2, DVec3};
@@ -57,7 +59,7 @@ pub struct Scene {
 pub struct SceneGlobe {
     pub uniform: uniforms::Globe,
     pub maps: Arc<BodyMaps>,
-    pub layers: Buffer,
+    pub stack: Buffer,
     pub relief: Relief,
     pub patches: Vec<Drawn>,
     pub scatter: Vec<Scattered>,
@@ -72,6 +74,7 @@ pub struct Setting<'w, 's> {
     gpu: Res<'w, Gpu>,
     quality: Res<'w, Quality>,
     settings: Res<'w, Settings>,
+    session: Option<Res<'w, Session>>,
     still: Option<Res<'w, Still>>,
     time: Res<'w, Time<Real>>,
 }
@@ -228,23 +231,31 @@ impl Setting<'_, '_> {
         }
         let maps = globe.maps(&self.gpu)?;
         let (patches, built) = globe.tree.select(body, &view, &self.cosmos, &self.gpu);
-        let has_scatter = body.solid && globe.appearance.look.has_scatter();
-        let (scatter, strewn) =
-            if has_scatter { globe.scatter.select(body, &view, &self.gpu) } else { (Vec::new(), true) };
+        let has_scatter = body.solid && globe.has_scatter();
+        let (scatter, strewn) = if has_scatter {
+            globe.scatter.select(body, &view, &globe.tree, &self.cosmos, &self.gpu)
+        } else {
+            (Vec::new(), true)
+        };
         let Some(maps) = maps.filter(|_| in_view) else { return Ok((None, !in_view)) };
 
         // Exposure is for the eye's distance from the Sun; a body seen from much farther out would burn out.
         let sun = outlook.sun;
         let nearer_sun = (sun.offset.length() / (sun.offset - placed.offset).length()).powi(2).clamp(0.5, 1.5);
-        let uniform = uniforms::Globe {
+        let mut uniform = uniforms::Globe {
             clip_from_fixed: (outlook.clip_from_world * DMat4::from_quat(world_from_fixed)).as_mat4(),
             sunlight: daylight.balance * daylight.white() * nearer_sun as f32 * globe.dodging(),
             night_light: daylight.night_light(placed.apparent_radius() as f32),
             ..globe.uniform(&self.cosmos.system, &maps, placed, outlook.all, sun, now)
         };
+        let events = self.session.as_ref().map_or(&[][..], |session| session.simulation.events());
+        for (slot, splash) in uniform.splashes.iter_mut().zip(splash::recent(events, body, view.position, now)) {
+            *slot = splash;
+            uniform.splash_count += 1;
+        }
         let relief = globe.appearance.look.ground.relief;
         Ok((
-            Some(SceneGlobe { uniform, maps, layers: globe.layer_buffer(&self.gpu), relief, patches, scatter }),
+            Some(SceneGlobe { uniform, maps, stack: globe.stack(&self.gpu), relief, patches, scatter }),
             built && strewn,
         ))
     }

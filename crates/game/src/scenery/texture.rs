@@ -69,6 +69,10 @@ impl Texels {
         self.bytes.len() / self.size.element_product() as usize
     }
 
+    fn format(&self) -> TextureFormat {
+        if self.channels() == 1 { TextureFormat::R8Unorm } else { TextureFormat::Rgba8Unorm }
+    }
+
     fn halved(&self) -> Self {
         let (size, channels) = ((self.size / 2).max(UVec3::ONE), self.channels());
         let [width, height, depth] = self.size.to_array().map(|side| side as usize);
@@ -96,13 +100,19 @@ impl Gpu {
         while texels.size.max_element() > self.device.limits().max_texture_dimension_2d {
             texels = texels.halved();
         }
-        let format = if texels.channels() == 1 { TextureFormat::R8Unorm } else { TextureFormat::Rgba8Unorm };
         let levels = texels.size.max_element().ilog2() + 1;
-        let texture = self.texture(texels.size, format, levels);
+        let texture = self.texture(texels.size, texels.format(), levels);
         for level in 0..levels {
             self.write(&texture, level, texels.size, &texels.bytes);
             texels = texels.halved();
         }
+        texture.create_view(&default())
+    }
+
+    /// With no smaller copies.
+    pub fn upload_sharp(&self, texels: &Texels) -> TextureView {
+        let texture = self.texture(texels.size, texels.format(), 1);
+        self.write(&texture, 0, texels.size, &texels.bytes);
         texture.create_view(&default())
     }
 

@@ -1,7 +1,9 @@
 //! The numbers that the shaders read. Each struct mirrors its namesake in `bindings.wgsl`, where the fields are explained.
 
 use super::air::Optics;
-use super::look::{self, Blend, Material};
+use super::look::{self, Blend, Look, MOST_LAYERS, Material};
+use super::sets::{self, MOST_KINDS, Sets};
+use super::splash::MOST_SPLASHES;
 use bevy::prelude::*;
 use bevy::render::render_resource::{ShaderType, encase};
 
@@ -66,10 +68,28 @@ pub struct Globe {
     pub has_climate_map: u32,
     pub eclipser_count: u32,
     pub eclipsers: [Vec4; MOST_ECLIPSERS],
+    pub splash_count: u32,
+    pub splashes: [Vec4; MOST_SPLASHES],
+}
+
+#[derive(Debug, Clone, ShaderType)]
+pub struct Stack {
+    layers: [Layer; MOST_LAYERS],
+    kinds: [Kind; MOST_KINDS],
 }
 
 #[derive(Debug, Clone, Copy, Default, ShaderType)]
-pub struct Layer {
+struct Kind {
+    tint: Vec3,
+    shape: f32,
+    share: f32,
+    size: f32,
+    tallness: f32,
+    trunk: f32,
+}
+
+#[derive(Debug, Clone, Copy, Default, ShaderType)]
+struct Layer {
     start: Vec4,
     rise: Vec4,
     end: Vec4,
@@ -83,11 +103,25 @@ pub struct Layer {
     softness: f32,
     multiply: f32,
     bumps: f32,
-    scatter: Vec3,
+    scatter: Vec4,
 }
 
-impl From<&look::Layer> for Layer {
-    fn from(layer: &look::Layer) -> Self {
+impl From<&Look> for Stack {
+    fn from(Look { layers, sets, .. }: &Look) -> Self {
+        let layer = |at: usize| layers.get(at).map(|layer| Layer::new(layer.get_ref(), sets)).unwrap_or_default();
+        let kind = |at: usize| sets.kinds.get(at).map(Kind::from).unwrap_or_default();
+        Self { layers: std::array::from_fn(layer), kinds: std::array::from_fn(kind) }
+    }
+}
+
+impl From<&sets::Kind> for Kind {
+    fn from(&sets::Kind { shape, share, size, tallness, trunk, red, green, blue, .. }: &sets::Kind) -> Self {
+        Self { tint: Vec3::new(red, green, blue), shape: f32::from(shape as u8), share, size, tallness, trunk }
+    }
+}
+
+impl Layer {
+    fn new(layer: &look::Layer, sets: &Sets) -> Self {
         let curves = [layer.height_m, layer.slope_deg, layer.temperature_c, layer.humidity];
         let [start, risen, falling, end] = [0, 1, 2, 3].map(|point| Vec4::from(curves.map(|curve| curve.0[point])));
         let steepness = |width: Vec4| width.max(Vec4::splat(1e-3)).recip();
@@ -117,9 +151,10 @@ impl From<&look::Layer> for Layer {
             softness: layer.contrast.0.max(1.0).recip(),
             multiply: f32::from(layer.blend == Blend::Multiply),
             bumps: layer.bumps.0,
-            scatter: layer
-                .scatter
-                .map_or(Vec3::Y, |things| Vec3::new(things.density.0, things.size.0, f32::from(things.shape as u8))),
+            scatter: layer.scatter.as_ref().map_or(Vec4::Y, |things| {
+                let kinds = &sets.places[things.set.get_ref()];
+                Vec4::new(things.density.0, things.size.0, kinds.start as f32, kinds.len() as f32)
+            }),
         }
     }
 }

@@ -10,8 +10,8 @@ use worldline_content::Content;
 use worldline_input::{Document, Problem, Spanned};
 
 pub struct Draft {
-    /// Within the content.
-    path: String,
+    content: Content,
+    body: String,
     document: Document,
     pub look: Look,
     /// The file as it was when last read or written.
@@ -28,8 +28,8 @@ struct Outline {
 impl Draft {
     pub fn open(content: &Content, body: &str) -> Result<Self, Problem> {
         let document = Look::document(content, body)?;
-        let (look, saved) = (Look::read(&document)?, document.text().to_owned());
-        Ok(Self { path: Look::path(body), document, look, saved })
+        let (look, saved) = (Look::read(&document, content)?, document.text().to_owned());
+        Ok(Self { content: content.clone(), body: body.into(), document, look, saved })
     }
 
     pub fn is_changed(&self) -> bool {
@@ -64,15 +64,16 @@ impl Draft {
     /// Text that cannot be read leaves the draft as it was.
     fn rewrite(&mut self, text: String) -> Result<(), Problem> {
         let document = Document::new(&self.document.file, text);
-        (self.look, self.document) = (Look::read(&document)?, document);
+        (self.look, self.document) = (Look::read(&document, &self.content)?, document);
         Ok(())
     }
 
     /// Into the user's content folder. Returns the file.
-    pub fn save(&mut self, content: &Content, body: &str) -> Result<PathBuf, Problem> {
-        let folder = content.folder().ok_or_else(|| Problem::in_file(&self.path, "there is no content folder"))?;
-        let file = folder.join(&self.path);
-        if Look::document(content, body)?.text() != self.saved {
+    pub fn save(&mut self) -> Result<PathBuf, Problem> {
+        let path = Look::path(&self.body);
+        let file =
+            self.content.folder().ok_or_else(|| Problem::in_file(&path, "there is no content folder"))?.join(path);
+        if Look::document(&self.content, &self.body)?.text() != self.saved {
             return Err(Problem::in_file(file.display(), "not saved: it was changed elsewhere, and Reload shows how"));
         }
         replace(&file, self.document.text()).map_err(|error| Problem::in_file(file.display(), error))?;
@@ -96,21 +97,21 @@ mod tests {
     use super::*;
 
     /// A content folder in which Mars's look is `text`.
-    fn mars(text: &str) -> (tempfile::TempDir, Content, Draft) {
+    fn mars(text: &str) -> (tempfile::TempDir, Draft) {
         let folder = tempfile::tempdir().unwrap();
         replace(&folder.path().join("planets/mars/look.toml"), text).unwrap();
         let content = Content::for_user(Some(folder.path().into())).unwrap();
         let draft = Draft::open(&content, "mars").unwrap();
-        (folder, content, draft)
+        (folder, draft)
     }
 
     #[test]
     fn saving_changes_the_edited_values_and_nothing_else() {
-        let (_folder, content, mut draft) = mars("# Mine\n[[layer]]\nweight = 1  # all\n\n[[layer]]\nname = 'b'\n");
+        let (_folder, mut draft) = mars("# Mine\n[[layer]]\nweight = 1  # all\n\n[[layer]]\nname = 'b'\n");
         draft.set(0, "weight", "0.5").unwrap();
         draft.set(0, "slope_deg", "[1, 2, inf, inf]").unwrap();
         assert!(draft.set(1, "slope_deg", "[4, 3, 2, 1]").is_err());
-        let saved = std::fs::read_to_string(draft.save(&content, "mars").unwrap()).unwrap();
+        let saved = std::fs::read_to_string(draft.save().unwrap()).unwrap();
         assert_eq!(
             saved,
             "# Mine\n[[layer]]\nweight = 0.5  # all\nslope_deg = [1, 2, inf, inf]\n\n[[layer]]\nname = 'b'\n"
@@ -122,7 +123,7 @@ mod tests {
     fn a_key_is_added_to_a_layer_however_that_is_written() {
         let scatter = "[[layer]]\n[layer.scatter]\nshape = 'rock'\nsize = '1 m'\ndensity = 1";
         for text in ["[[layer]]", "[[layer]]\r\nname = 'a'\r\n", "layer = [{ name = 'a' }]", "layer = [{}]", scatter] {
-            let (.., mut draft) = mars(text);
+            let (_folder, mut draft) = mars(text);
             draft.set(0, "weight", "0.25").unwrap();
             assert_eq!(draft.look.layers[0].get_ref().weight.0, 0.25, "{text}");
         }
@@ -130,11 +131,11 @@ mod tests {
 
     #[test]
     fn a_file_that_was_changed_elsewhere_is_not_overwritten() {
-        let (folder, content, mut draft) = mars("[[layer]]");
+        let (folder, mut draft) = mars("[[layer]]");
         let file = folder.path().join("planets/mars/look.toml");
         draft.add_layer().unwrap();
         std::fs::write(&file, "# An hour's work").unwrap();
-        assert!(draft.save(&content, "mars").is_err());
+        assert!(draft.save().is_err());
         assert_eq!(std::fs::read_to_string(file).unwrap(), "# An hour's work");
     }
 }

@@ -87,9 +87,7 @@ impl Inspector {
                 self.chosen = draft.look.layers.len();
                 quietly(draft.add_layer())
             }
-            (Asked::Save, Some(draft)) => {
-                Some(draft.save(content, &body.name).map(|file| format!("Saved as {}", file.display())))
-            }
+            (Asked::Save, Some(draft)) => Some(draft.save().map(|file| format!("Saved as {}", file.display()))),
             _ => quietly(Draft::open(content, &body.name).map(|new| drop(self.drafts.insert(body.name.clone(), new)))),
         };
     }

@@ -89,6 +89,9 @@ struct Globe {
     // The centre and radius of each body whose shadow falls on this one.
     eclipser_count: u32,
     eclipsers: array<vec4f, 2>,
+    // From the eye to each place where something has fallen into the water, and how long ago.
+    splash_count: u32,
+    splashes: array<vec4f, 2>,
 }
 
 struct Layer {
@@ -107,8 +110,23 @@ struct Layer {
     softness: f32,
     multiply: f32,
     bumps: f32,
-    // The density, size and shape of what stands on it.
-    scatter: vec3f,
+    // The density and size of what stands on it, and the first and the number of its kinds.
+    scatter: vec4f,
+}
+
+// A row of a table in `scatter/`.
+struct Kind {
+    tint: vec3f,
+    shape: f32,
+    share: f32,
+    size: f32,
+    tallness: f32,
+    trunk: f32,
+}
+
+struct Stack {
+    layers: array<Layer, 64>,
+    kinds: array<Kind, 128>,
 }
 
 struct Point {
@@ -131,7 +149,7 @@ struct Point {
 @group(0) @binding(10) var<storage> points: array<Point>;
 
 @group(1) @binding(0) var<uniform> globe: Globe;
-@group(1) @binding(1) var<uniform> layers: array<Layer, 64>;
+@group(1) @binding(1) var<uniform> stack: Stack;
 @group(1) @binding(2) var relief: texture_3d<f32>;
 @group(1) @binding(3) var colour_map: texture_2d<f32>;
 @group(1) @binding(4) var sea_map: texture_2d<f32>;
@@ -144,7 +162,9 @@ struct Point {
 @group(1) @binding(11) var skylight_table: texture_2d<f32>;
 
 @group(2) @binding(0) var tile: texture_2d<f32>;
+@group(2) @binding(1) var skylines: texture_3d<f32>;
 @group(3) @binding(0) var parent_tile: texture_2d<f32>;
+@group(3) @binding(1) var parent_skylines: texture_3d<f32>;
 
 const PI: f32 = 3.14159265;
 const NOISE_SIDE: f32 = 128.0;

@@ -9,21 +9,27 @@ struct Placing {
     @location(2) from_eye: vec4f,
     // Its centre from the body's, and how far it has become its parent even close by.
     @location(3) centre: vec4f,
-    // Where it lies in its parent's tile, and for scatter the distance between places.
+    // Where it lies in its parent's tile, for scatter the distance between places, and how much of that tile it spans.
     @location(4) corner: vec4f,
 }
 
 struct GroundVertex {
     @builtin(position) position: vec4f,
     @location(0) offset: vec3f,
-    // In the patch's own tile and in its parent's.
-    @location(1) @interpolate(perspective, centroid) tile_places: vec4f,
+    // From 0 to 1 across the patch, and across its parent.
+    @location(1) @interpolate(perspective, centroid) grid: vec4f,
     // Height, temperature, humidity, and how far it has become its parent.
     @location(2) @interpolate(perspective, centroid) site: vec4f,
     @location(3) @interpolate(perspective, centroid) glow: vec3f,
     @location(4) @interpolate(perspective, centroid) through: vec3f,
     @location(5) @interpolate(perspective, centroid) direct: vec3f,
     @location(6) @interpolate(perspective, centroid) skylight: vec3f,
+    @location(7) @interpolate(perspective, centroid) low_sky: vec3f,
+    @location(8) sun_on_grid: vec2f,
+}
+
+fn read_tile(map: texture_2d<f32>, grid: vec2f) -> vec4f {
+    return textureSampleLevel(map, clamping, (grid * (TILE - 1.0) + 0.5) / TILE, 0.0);
 }
 
 // From 0 to 1 across the patch. The vertices of the skirts follow those of the grid.
@@ -55,22 +61,38 @@ fn climate_at(up: vec3f, height: f32) -> vec2f {
 fn ground_vertex(@builtin(vertex_index) index: u32, @location(0) fine: vec4f, @location(1) coarse: vec4f, placing: Placing) -> GroundVertex {
     let morph = max(smoothstep(0.7, 0.98, length(placing.from_eye.xyz + fine.xyz) / placing.from_eye.w), placing.centre.w);
     let local = mix(fine, coarse, morph);
-    let offset = placing.from_eye.xyz + local.xyz;
     let point = placing.centre.xyz + local.xyz;
+    let up = vertical(point);
+    let climate = climate_at(up, local.w);
+    let grid = grid_place(index);
+    let shore = read_tile(tile, grid).w;
+    var offset = placing.from_eye.xyz + local.xyz;
+    if shore < 0.0 && length(offset) < 800.0 {
+        // The mesh is fine enough for waves about a twentieth as long as they are far off.
+        let shortest = 0.05 * length(offset) + 0.1;
+        let swell = swell_at(globe.noise_from_fixed * offset, shortest).w * sea_state(shore * shore, climate.x);
+        // An eye just above the water must stay above it.
+        offset += up * (swell + ripples_at(offset, 0.8, 0.0).height) * smoothstep(0.0, 6.0, length(offset));
+    }
     let stretched = offset * globe.rounding;
     let veil = air_before(point * globe.rounding, normalize(stretched), length(stretched), frame.air_steps);
     let place = table_place(point * globe.rounding);
-    let grid = grid_place(index);
 
     var out: GroundVertex;
     out.position = globe.clip_from_fixed * vec4(offset, 1.0);
     out.offset = offset;
-    out.tile_places = (vec4(grid, placing.corner.xy + 0.5 * grid) * (TILE - 1.0) + 0.5) / TILE;
-    out.site = vec4(local.w, climate_at(vertical(point), local.w), morph);
-    out.glow = glow_over(veil, normalize(offset), vertical(point));
+    out.grid = vec4(grid, placing.corner.xy + placing.corner.w * grid);
+    out.site = vec4(local.w, climate, morph);
+    out.sun_on_grid = sun_on_grid(up, vertical(placing.centre.xyz));
+    out.glow = glow_over(veil, normalize(offset), up);
     out.through = veil.through;
     out.direct = read_table(direct_table, place);
     out.skylight = read_table(skylight_table, place);
+    out.low_sky = out.skylight * (0.75 + 1.3 * pow(1.0 - abs(dot(normalize(offset), up)) * 0.99, 3.0));
+    let near = 1.0 - smoothstep(5e4, 1e5, length(offset));
+    if shore < 0.0 && near > 0.0 {
+        out.low_sky = mix(out.low_sky, mirrored_sky(point * globe.rounding, up, normalize(offset)), near);
+    }
     return out;
 }
 
@@ -113,9 +135,13 @@ fn light_on(offset: vec3f, up: vec3f, height: f32, direct: vec3f, skylight: vec3
 
 @fragment
 fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
-    var texel = textureSampleLevel(tile, clamping, in.tile_places.xy, 0.0);
+    let sunward = skyline_place(in.sun_on_grid);
+    var texel = read_tile(tile, in.grid.xy);
+    // The skyline toward the Sun, and how open the sky is.
+    var hills = vec2(read_skyline(skylines, in.grid.xy, sunward), read_skyline(skylines, in.grid.xy, OPEN_SKY));
     if in.site.w > 0.0 {
-        texel = mix(texel, textureSampleLevel(parent_tile, clamping, in.tile_places.zw, 0.0), in.site.w);
+        texel = mix(texel, read_tile(parent_tile, in.grid.zw), in.site.w);
+        hills = mix(hills, vec2(read_skyline(parent_skylines, in.grid.zw, sunward), read_skyline(parent_skylines, in.grid.zw, OPEN_SKY)), in.site.w);
     }
     let wet = saturate(0.5 - texel.w / (fwidth(texel.w) + 1e-4));
     let reach = length(in.offset);
@@ -129,7 +155,8 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
     let offset = globe.noise_from_fixed * in.offset;
     let world = globe.world_from_fixed * in.offset;
 
-    let light = light_on(in.offset, up, in.site.x, in.direct, in.skylight, footprint);
+    var light = light_on(in.offset, up, in.site.x, in.direct, in.skylight, footprint);
+    light.direct *= above_skyline(hills.x, dot(up, globe.sun));
 
     var colour = vec3(0.0);
     if wet < 1.0 {
@@ -146,7 +173,7 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
         // Dust is as bright at the limb as in the middle (the Lommel-Seeliger law).
         let facing = max(dot(normal, globe.sun), 0.0);
         let shine = facing * mix(1.0, 2.0 / (facing + max(-dot(ray, normal), 0.0) + 0.25), globe.dust * 0.7);
-        let openness = 0.5 + 0.5 * dot(normal, up);
+        let openness = (0.5 + 0.5 * dot(normal, up)) * hills.y;
         let bounced = light.broad * albedo * (1.1 - openness);
         colour = albedo * (light.direct * shine + light.sky * openness + bounced + lamplight(world, globe.world_from_fixed * normal));
         if light.night > 0.0 {
@@ -154,8 +181,8 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
         }
     }
     if wet > 0.0 {
-        let sea = sea_at(place, offset, up, texel.w * texel.w, in.site.y, footprint);
-        colour = mix(colour, sea_light(sea, up, ray, light.direct, light.sky - 0.6 * globe.night_light), wet);
+        let sea = sea_at(place, in.offset, up, texel.w * texel.w, in.site.y, footprint);
+        colour = mix(colour, sea_light(sea, up, ray, light.direct, light.sky - 0.6 * globe.night_light, in.low_sky + 0.5 * globe.night_light), wet);
     }
     return vec4(max(colour * in.through + in.glow, vec3(0.0)), 1.0);
 }

@@ -12,7 +12,7 @@ struct Soil {
     albedo: vec3f,
     bumps: f32,
     // As in `Layer`.
-    scatter: vec3f,
+    scatter: vec4f,
 }
 
 // Each column holds the four patterns at one size.
@@ -59,7 +59,7 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
     // Wandering by part of a texel hides the map's grid.
     let wander = (bands[0].rg + 0.3 * bands[1].gr) * min(0.3 * globe.map_texel, 2500.0) / (PI * globe.air.radius);
     let mapped = mapped_albedo(place + wander * vec2(0.5, 1.0), footprint);
-    var soil = Soil(mapped, 1.0, vec3(0.0, 1.0, 0.0));
+    var soil = Soil(mapped, 1.0, vec4(0.0, 1.0, 0.0, 0.0));
     let near = 1.0 - smoothstep(600.0, 3000.0, footprint);
     if near == 0.0 {
         return soil;
@@ -70,10 +70,10 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
     let wild = saturate((distance(offset, globe.clearing) - CLEARING_RADIUS) / 30.0);
     var texture = dot(grain, vec4(0.1, 0.5, 0.1, 0.3)) * f32(globe.bumps > 0.0);
     for (var at = 0u; at < globe.layer_count; at++) {
-        let curves = saturate(min((rough_site - layers[at].start) * layers[at].rise, (layers[at].end - rough_site) * layers[at].fall));
-        let cover = curves.x * curves.y * curves.z * curves.w * layers[at].weight * select(1.0, wild, layers[at].scatter.x > 0.0);
+        let curves = saturate(min((rough_site - stack.layers[at].start) * stack.layers[at].rise, (stack.layers[at].end - rough_site) * stack.layers[at].fall));
+        let cover = curves.x * curves.y * curves.z * curves.w * stack.layers[at].weight * select(1.0, wild, stack.layers[at].scatter.y > 1.0);
         if cover > 0.0 {
-            let layer = layers[at];
+            let layer = stack.layers[at];
             let value = evened(dot(bands * layer.bands, layer.pattern));
             // Patches too small to see blend evenly, so that the layer's share of the ground stays the same.
             let softness = min(layer.softness + dot(lost * layer.bands, layer.bands), 1.0);

@@ -35,6 +35,45 @@ fn unshaded(point: vec3f, footprint: f32) -> f32 {
     return share;
 }
 
+// Toward the Sun, along the grid of the cube's face that `middle` lies on. See `Key::up`.
+fn sun_on_grid(up: vec3f, middle: vec3f) -> vec2f {
+    let size = abs(middle);
+    var point = up;
+    var sun = globe.sun;
+    if size.y > max(size.x, size.z) {
+        point = up.yzx;
+        sun = sun.yzx;
+    } else if size.z > size.x {
+        point = up.zxy;
+        sun = sun.zxy;
+    }
+    let along = (sun.yz * point.x - point.yz * sun.x) / (point.x * point.x + point.yz * point.yz);
+    return select(along, -along.yx, point.x < 0.0);
+}
+
+// The slice of `horizon.rs` for a direction on the grid.
+fn skyline_place(toward: vec2f) -> f32 {
+    let square = toward / (max(abs(toward.x), abs(toward.y)) + 1e-20);
+    let half_turn = select(4.0 - 2.0 * square.x, 4.0 - sign(square.x) * (4.0 - 2.0 * abs(square.y)), abs(square.x) > abs(square.y));
+    return select(half_turn, 16.0 - half_turn, square.y < 0.0);
+}
+
+// The slice that holds the share of the sky's light that hills do not shut out.
+const OPEN_SKY: f32 = 17.0;
+
+// `grid` runs from 0 to 1 across the patch.
+fn read_skyline(map: texture_3d<f32>, grid: vec2f, slice: f32) -> f32 {
+    let size = vec3f(textureDimensions(map));
+    return textureSampleLevel(map, clamping, (vec3(grid * (size.xy - 1.0), slice) + 0.5) / size, 0.0).r;
+}
+
+// The share of the Sun that stands above a skyline.
+fn above_skyline(skyline: f32, sun_height: f32) -> f32 {
+    let height = skyline * skyline;
+    let blur = 0.012 + 0.07 * height;
+    return smoothstep(-2.0 * blur, 0.0, max(sun_height, 0.0) - height);
+}
+
 // The share of the Sun that craft and buildings leave to a point, which is given from the eye.
 fn outside_craft_shadow(world: vec3f) -> f32 {
     let depth = -dot(world, frame.world_from_lens[2]);

@@ -19,7 +19,8 @@ fn waves(offset: vec3f, period: f32, speed: f32, footprint: f32) -> vec4f {
     return noise(lumps, offset + vec3(0.5, 1.0, -0.75) * speed * frame.seconds, period, footprint) * seen;
 }
 
-fn sea_at(place: vec2f, offset: vec3f, up: vec3f, depth: f32, temperature: f32, footprint: f32) -> Sea {
+fn sea_at(place: vec2f, from_eye: vec3f, up: vec3f, depth: f32, temperature: f32, footprint: f32) -> Sea {
+    let offset = globe.noise_from_fixed * from_eye;
     // Gusts and slicks make some stretches rougher than others.
     let gusts = noise(patterns, offset, select(4096.0, 131072.0, footprint > 120.0), footprint)
         * saturate(abs(log2(footprint / 120.0)) * 0.6);
@@ -27,7 +28,14 @@ fn sea_at(place: vec2f, offset: vec3f, up: vec3f, depth: f32, temperature: f32, 
     let swell = waves(offset, 256.0, 2.0, footprint);
     let chop = waves(offset, 32.0, -1.0, footprint);
     let ripple = waves(offset, 4.0, 0.25, footprint);
-    let slope = (0.04 * swell.xyz + 0.065 * chop.xyz + 0.06 * ripple.xyz) * wind * globe.noise_from_fixed;
+    let broken = swell.w + 0.7 * chop.w + 0.5 * ripple.w;
+    let rings = ripples_at(from_eye, footprint, 0.7 * chop.w + 0.8 * ripple.w);
+    var crests = vec4(0.0);
+    if footprint < 10.0 {
+        crests = swell_at(offset, 3.5 * footprint) + trains(CHOP, offset, swell + 0.25 * chop, 0.05, 3.5 * footprint);
+        crests *= sea_state(depth, temperature) * (1.0 + 0.15 * gusts.g);
+    }
+    let slope = ((0.025 * swell.xyz + 0.045 * chop.xyz + 0.06 * ripple.xyz) * wind + crests.xyz) * globe.noise_from_fixed + rings.slope;
     let lost = 1.0 - saturate(1.25 - 20.0 * footprint / vec3(256.0, 32.0, 4.0));
     let roughness = 0.002 + wind * wind * (0.004 + dot(lost, vec3(0.008, 0.012, 0.01)));
 
@@ -38,12 +46,14 @@ fn sea_at(place: vec2f, offset: vec3f, up: vec3f, depth: f32, temperature: f32, 
     var albedo = vec3(0.002, 0.009, 0.028) + 0.8 * mapped * mapped + bottom * (1.0 - smoothstep(30.0, 600.0, footprint));
 
     // Lines of surf run in to the beach.
-    let broken = swell.w + 0.7 * chop.w + 0.5 * ripple.w;
     let breaker = fract(2.2 * sqrt(depth) + 0.125 * frame.seconds + 0.25 * gusts.r + 0.07 * swell.w);
     let surf = mix((1.0 - breaker) * (1.0 - breaker) * saturate(12.0 * breaker), 0.3, smoothstep(1.0, 8.0, footprint));
     let foam = smoothstep(0.15, 0.7, surf * saturate(2.4 - 1.75 * depth) * (1.0 + 0.35 * broken)) * (1.0 - smoothstep(15.0, 80.0, footprint));
     let ice = smoothstep(-7.0, -10.0, temperature + 0.8 * gusts.b);
-    let white = max(foam, ice);
+    let whitecaps = smoothstep(1.0, 1.25, crests.w + 0.16 * chop.w + 0.12 * ripple.w) * saturate(0.5 + 0.5 * ripple.w);
+    let white = max(max(foam, ice), max(whitecaps, smoothstep(0.3, 1.0, rings.foam)));
+    // Light comes through a crest, and through churned water, green.
+    albedo += vec3(0.002, 0.014, 0.014) * (max(crests.w, 0.0) + 9.0 * rings.foam);
     return Sea(mix(albedo, vec3(0.75, 0.78, 0.8), white), normalize(up - slope + up * dot(slope, up)), roughness, 1.0 - white);
 }
 
@@ -52,11 +62,21 @@ fn fresnel(cosine: f32) -> f32 {
     return 0.02 + 0.98 * grazing * grazing * grazing * grazing * grazing;
 }
 
-fn sea_light(sea: Sea, up: vec3f, ray: vec3f, direct: vec3f, skylight: vec3f) -> vec3f {
+// The low sky that water mirrors along a ray from the eye.
+fn mirrored_sky(point: vec3f, up: vec3f, ray: vec3f) -> vec3f {
+    let rebound = normalize(reflect(ray, up) + 0.1 * up);
+    let radius = globe.air.radius;
+    let rise = radius * dot(rebound, up);
+    let reach = sqrt(rise * rise + globe.air.top * (2.0 * radius + globe.air.top)) - rise;
+    let veil = air_before(point + rebound * reach, rebound, reach, 4u);
+    return veil.glow + min(veil.haze * haze_phase(rebound), 0.5 * veil.haze);
+}
+
+fn sea_light(sea: Sea, up: vec3f, ray: vec3f, direct: vec3f, skylight: vec3f, low_sky: vec3f) -> vec3f {
     // Toward the horizon only the faces of waves that lean to the eye are seen.
     let facing = max(-dot(ray, sea.normal), 0.0) + 0.9 * sqrt(sea.roughness) * (1.0 + dot(ray, up));
     let mirrored = fresnel(facing) * sea.clear;
-    let sky = skylight * (0.75 + 1.3 * pow(1.0 - saturate(facing), 3.0));
+    let sky = mix(low_sky, 0.8 * skylight, saturate(0.15 + 2.0 * (facing + dot(ray, up))));
     // Slopes are normally distributed (Cox and Munk, 1954).
     let halfway = normalize(globe.sun - ray);
     let lean = max(dot(halfway, sea.normal), 0.05);
