@@ -132,8 +132,8 @@ fn shoot_when_loaded(
 fn write(captured: On<ScreenshotCaptured>, mut still: ResMut<Still>, mut exit: MessageWriter<AppExit>) {
     let picture = captured.image.clone().try_into_dynamic().map_err(anyhow::Error::from);
     match picture.and_then(|picture| Ok(picture.to_rgb8().save(&still.file)?)) {
-        Ok(()) if still.last => drop(exit.write(AppExit::Success)),
-        Ok(()) => still.progress = Progress::Written,
+        Ok(()) if !still.last => still.progress = Progress::Written,
+        Ok(()) => _ = exit.write(AppExit::Success),
         Err(error) => {
             eprintln!("error: {}", Problem::in_file(still.file.display(), error));
             exit.write(AppExit::from_code(2));

@@ -182,7 +182,7 @@ fn draw(
     pass.set_render_pipeline(ready[Pass::Shadows as usize]);
     draw_scatter(&mut pass, kit, &globes);
 
-    if scene.frame.starlight > 0.02 {
+    if scene.frame.starlight > 0.12 {
         pass.set_render_pipeline(ready[Pass::MilkyWay as usize]);
         pass.draw(0..3, 0..1);
     }

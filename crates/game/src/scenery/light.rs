@@ -133,7 +133,7 @@ impl Daylight {
         let gloom = self.body_size.powi(4) * (1.0 - 12.0 * luminance(self.ground + self.sky)).max(0.0);
         Self {
             gain: (1.0 + gloom) / (1.0 + brilliance)
-                * (0.7 / (light + 1e-6)).powf(0.55).clamp(1.0, 1.0 + (MOST_GAIN - 1.0) * in_air * in_air),
+                * (0.7 / (light + 1e-6)).powf(0.47).clamp(1.0, 1.0 + (MOST_GAIN - 1.0) * in_air * in_air),
             ..self
         }
     }
@@ -156,12 +156,12 @@ impl Daylight {
 
     /// On a body of that apparent radius. From afar, or with the Sun in the sky, its night is nearly black.
     pub fn night_light(&self, size: f32) -> Vec3 {
-        NIGHT_LIGHT * (0.1 + 0.9 * size.min(1.0).powi(2) * (1.0 - 0.5 * luminance(self.direct)))
+        NIGHT_LIGHT * (0.1 + 0.9 * size.min(1.0).powi(2) * (1.0 - 0.85 * luminance(self.direct)))
     }
 
     /// How well the stars show, from 0 to 1: a bright sky drowns them, and a sunlit world dazzles.
     pub fn starlight(&self) -> f32 {
-        let dazzle = luminance(self.ground) * self.body_size.powi(2);
+        let dazzle = (luminance(self.ground) + 0.06 * luminance(self.direct)) * self.body_size.powi(2);
         (1.0 / (1.0 + (luminance(self.sky) / 7e-5).powf(1.5)) / (1.0 + 22.0 * dazzle) - 1e-3).max(0.0)
     }
 

@@ -51,7 +51,7 @@ pub struct Options {
     /// How much detail to draw [default: what suits the graphics adapter]
     #[arg(long)]
     quality: Option<Quality>,
-    /// Print how long frames take
+    /// Print how long the first picture and later frames take
     #[arg(long)]
     frame_times: bool,
     #[command(flatten)]
@@ -62,6 +62,7 @@ impl Options {
     /// Reads each body's `look.toml` and checks its maps.
     pub fn plugin(&self, cosmos: &Cosmos) -> Result<impl Plugin + use<>, Problems> {
         let (Self { quality, frame_times, choices }, mut problems) = (*self, Problems::default());
+        let launched = std::time::Instant::now();
         let load = |body| problems.keep(Appearance::load(&cosmos.content, body)).map(Arc::new);
         let appearances: Vec<_> = cosmos.system.bodies().iter().filter_map(load).collect();
         problems.or(move |app: &mut App| {
@@ -71,7 +72,7 @@ impl Options {
             app.add_plugins((draw::plugin, film::plugin, star_names::plugin, inspector::plugin));
             settings::plugin(app, choices, quality);
             if frame_times {
-                app.add_plugins(timing::plugin);
+                timing::plugin(app, launched);
             }
             app.add_systems(PreStartup, fit_adapter).add_systems(Startup, light::equip);
             let fit = light::fit_quality.run_if(resource_changed::<Quality>);

@@ -22,6 +22,7 @@ use bevy::math::{DMat4, DQuat, DVec2, DVec3};
 use bevy::prelude::*;
 use bevy::render::render_resource::Buffer;
 use std::sync::Arc;
+use std::time::Duration;
 use worldline_input::Problem;
 use worldline_orbit::BodyId;
 
@@ -32,7 +33,9 @@ const CLOSE: f64 = 0.015;
 /// The time in which the exposure closes most of the gap to the right one.
 const ADAPTING_SECONDS: f32 = 0.4;
 /// After this long the first picture is shown, however incomplete.
-const FIRST_PICTURE_SECONDS: f32 = 8.0;
+const FIRST_PICTURE_SECONDS: f32 = 5.0;
+/// With nothing drawn, nothing else would pace the frames.
+const IDLE_FRAME: Duration = Duration::from_millis(25);
 /// The waves repeat after this long.
 const WAVE_CYCLE_SECONDS: f64 = 4096.0;
 
@@ -70,7 +73,7 @@ pub struct Setting<'w, 's> {
     cosmos: Res<'w, Cosmos>,
     now: Res<'w, Now>,
     eye: Res<'w, Eye>,
-    camera: Single<'w, 's, &'static Camera, With<EyeCamera>>,
+    camera: Single<'w, 's, &'static mut Camera, With<EyeCamera>>,
     gpu: Res<'w, Gpu>,
     quality: Res<'w, Quality>,
     settings: Res<'w, Settings>,
@@ -80,7 +83,7 @@ pub struct Setting<'w, 's> {
 }
 
 pub fn compose(
-    setting: Setting,
+    mut setting: Setting,
     mut globes: ResMut<Globes>,
     mut daylight: ResMut<Daylight>,
     mut next: ResMut<NextScene>,
@@ -88,21 +91,27 @@ pub fn compose(
     mut exit: MessageWriter<AppExit>,
     mut shown: Local<bool>,
 ) {
-    if setting.still.as_ref().is_some_and(|still| !still.is_loading()) {
-        return;
-    }
-    match setting.scene(&mut globes, &mut daylight) {
-        Ok((scene, true)) => (next.0, *shown) = (scene, true),
-        Ok((scene, false)) => {
-            loading.hold("the scenery");
-            // In software, drawing half-made pictures would much delay the first whole one.
-            let waiting = setting.still.is_some() || !*shown && setting.time.elapsed_secs() < FIRST_PICTURE_SECONDS;
-            next.0 = scene.filter(|_| !waiting);
-        }
+    let (scene, complete) = match setting.scene(&mut globes, &mut daylight) {
+        Ok(found) => found,
         Err(problem) => {
             eprintln!("error: {problem}");
             exit.write(AppExit::from_code(2));
+            return;
         }
+    };
+    if !complete {
+        loading.hold("the scenery");
+    }
+    // In software, frames that nobody needs would much delay the one that is wanted.
+    *shown |= complete || setting.time.elapsed_secs() > FIRST_PICTURE_SECONDS;
+    let (drawing, with_scenery) = match &setting.still {
+        Some(still) => (complete && still.is_loading(), loading.is_done()),
+        None => (*shown, true),
+    };
+    setting.camera.is_active = drawing;
+    next.0 = scene.filter(|_| drawing && with_scenery);
+    if !drawing {
+        std::thread::sleep(IDLE_FRAME);
     }
 }
 
@@ -141,6 +150,21 @@ impl<'a> Outlook<'a> {
     }
 }
 
+impl Outlook<'_> {
+    /// The share of the starlight that is left beside the sunlit bodies in view.
+    fn undazzled(&self) -> f32 {
+        let (forward, view) = (self.world_from_lens * DVec3::NEG_Z, (self.viewport.length() / 2.0 / self.focal).atan());
+        let glare = |placed: &Placed| {
+            let (size, to_sun) = (placed.apparent_radius().min(1.0).asin(), self.sun.offset - placed.offset);
+            let in_view = ((view + size - forward.angle_between(placed.offset)) / view).clamp(0.0, 1.0);
+            let lit = (to_sun.normalize_or_zero().dot(-placed.offset.normalize()) + size.cos()).clamp(0.0, 1.0);
+            (size / view).min(1.0).powi(2) * in_view * lit
+        };
+        let bodies = self.all.iter().filter(|placed| placed.body.id != BodyId::SUN);
+        1.0 / (1.0 + 14.0 * bodies.map(glare).sum::<f64>() as f32)
+    }
+}
+
 impl Setting<'_, '_> {
     /// With whether all that is in view has loaded.
     fn scene(
@@ -169,8 +193,11 @@ impl Setting<'_, '_> {
             let as_point = ((POINT_TO_GLOBE.1 - pixels) / (POINT_TO_GLOBE.1 - POINT_TO_GLOBE.0)).min(1.0) as f32;
             if as_point > 0.0 {
                 let point = globe.point(placed, outlook.sun);
+                // As it grows its glare gives way, since the globe will be exposed for sunlight and not for stars.
+                let magnitude = point.magnitude.max(1.5 + 4.0 * pixels.ln() as f32);
                 // Nearer than the globe, which would hide the middle of it.
-                points.push(Point { position: point.position * 0.98, colour: point.colour * as_point, ..point });
+                let position = point.position * 0.98;
+                points.push(Point { position, magnitude, colour: point.colour * as_point, ..point });
             }
             if as_point == 1.0 {
                 globe.tree.clear();
@@ -261,7 +288,8 @@ impl Setting<'_, '_> {
     }
 
     fn frame(&self, daylight: &Daylight, outlook: &Outlook) -> Frame {
-        let (starlight, detail) = (daylight.starlight() * self.settings.starlight(), self.quality.detail());
+        let (starlight, detail) =
+            (daylight.starlight().min(outlook.undazzled()) * self.settings.starlight(), self.quality.detail());
         // A longer lens reaches fainter stars than one of 45° over 720 pixels.
         let reach = (outlook.focal as f32 / 870.0).max(1.0);
         Frame {

@@ -1,5 +1,6 @@
-//! `--frame-times`: prints how long frames take once the view has loaded.
+//! `--frame-times`: prints how long the first picture takes, and then how long frames do.
 
+use super::scene::NextScene;
 use crate::screenshot::Loading;
 use bevy::prelude::*;
 use std::time::{Duration, Instant};
@@ -13,7 +14,16 @@ struct Times {
     frames: Vec<[Duration; 2]>,
 }
 
-pub fn plugin(app: &mut App) {
+/// `launched` is about when the program began.
+pub fn plugin(app: &mut App, launched: Instant) {
+    // A frame is on screen once the next but one begins.
+    let mut whole_frames = 0;
+    app.add_systems(Last, move |next: Res<NextScene>| {
+        whole_frames += u64::from(next.0.is_some() || whole_frames > 0);
+        if whole_frames == 3 {
+            eprintln!("first picture after {:.2} s", launched.elapsed().as_secs_f64());
+        }
+    });
     app.insert_resource(Times { start: Instant::now(), frames: Vec::new() });
     app.add_systems(First, |mut times: ResMut<Times>| times.start = Instant::now()).add_systems(Last, report);
 }

@@ -77,11 +77,11 @@ fn air_before(end: vec3f, ray: vec3f, reach: f32, most_steps: u32) -> Veil {
     return Veil(veil.glow * lit + 0.16 * globe.night_light * (1.0 - veil.through), veil.haze * lit, veil.through);
 }
 
-// The light that a veil adds over ground or cloud. Looking down, some is left out, as a photographer
-// would print it.
-fn glow_over(veil: Veil, ray: vec3f, up: vec3f) -> vec3f {
-    let thin = min(veil.through.g * 2.0, 1.0);
-    return (veil.glow + veil.haze * haze_phase(ray)) * (1.0 - 0.52 * thin * smoothstep(0.0, 0.3, abs(dot(ray, up))));
+// A veil over ground or cloud, with its haze in its glow. Looking down, part of it is left out, as a
+// photographer would print it.
+fn veil_over(veil: Veil, ray: vec3f, up: vec3f) -> Veil {
+    let kept = 1.0 - 0.45 * min(veil.through.g * 2.0, 1.0) * smoothstep(0.0, 0.28, abs(dot(ray, up)));
+    return Veil((veil.glow + veil.haze * haze_phase(ray)) * kept, vec3(0.0), pow(veil.through + 1e-9, vec3(kept)));
 }
 
 // A ray from the eye, which passes the body's centre at `miss`.
@@ -157,5 +157,6 @@ fn sky_vertex(@builtin(vertex_index) index: u32) -> SkyVertex {
 
 @fragment
 fn sky_fragment(in: SkyVertex) -> @location(0) vec4f {
-    return vec4(max(in.glow + in.haze * haze_phase(normalize(in.offset)), vec3(0.0)), saturate(1.0 - in.through));
+    let ray = normalize(in.offset);
+    return vec4(max(in.glow + in.haze * haze_phase(ray), vec3(0.0)) + cirrus(ray), saturate(1.0 - in.through));
 }

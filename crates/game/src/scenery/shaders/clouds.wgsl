@@ -70,6 +70,33 @@ fn outside_cloud_shadow(offset: vec3f, up: vec3f, height: f32, footprint: f32) -
     return 1.0 - strength * flat_cover(weather, heap(weather, there, footprint));
 }
 
+// The light of wisps of ice far above the deck. They are too thin to show against the ground, so they are
+// drawn only from below.
+fn cirrus(ray: vec3f) -> vec3f {
+    let altitude = 3.5 * (globe.cloud_base + globe.cloud_thickness);
+    let above = altitude - globe.eye_altitude;
+    let strength = smoothstep(0.1, 0.6, above / max(altitude, 1.0)) * f32(altitude > 0.0);
+    let rise = dot(ray, vertical(globe.eye));
+    if strength == 0.0 || rise <= 0.0 {
+        return vec3(0.0);
+    }
+    let reach = 2.0 * above / (rise + sqrt(rise * rise + 2.0 * above / globe.air.radius));
+    let footprint = reach * frame.pixel_angle * inverseSqrt(rise + 0.03);
+    let offset = globe.noise_from_fixed * ray * reach + globe.cloud_drift;
+    let sheets = noise(patterns, offset, 262144.0, footprint);
+    if sheets.g < -0.3 {
+        return vec3(0.0);
+    }
+    // The wind draws them out along one of the noise's axes.
+    let period = vec3(131072.0, 16384.0, 32768.0);
+    let place = fract(globe.noise_eye_coarse / period) + (globe.noise_eye_fine + offset + 900.0 * sheets.ggr) / period;
+    let streaks = (textureSampleLevel(patterns, tiling, place, log2(max(footprint / 200.0, 1.0))).r - 0.5) / NOISE_SPREAD;
+    let depth = max(0.5 * sheets.g + 0.32 * streaks - 0.15, 0.0) * smoothstep(-0.3, 0.6, sheets.g);
+    let sunlight = read_table(direct_table, table_place((globe.eye + ray * reach) * globe.rounding)) * unshaded(globe.eye, 1e4);
+    let through = exp(-(globe.air.gas_extinction * globe.air.gas_height * 0.5 + globe.air.haze_extinction * globe.air.haze_height) * reach / altitude);
+    return sunlight * through * strength * depth * depth / (0.4 + depth) * (0.1 + 0.2 * haze_phase(ray).g / (1.0 + 0.3 * haze_phase(ray).g));
+}
+
 struct CloudVertex {
     @builtin(position) position: vec4f,
     @location(0) offset: vec3f,
@@ -103,14 +130,13 @@ fn cloud_vertex(@builtin(vertex_index) index: u32) -> CloudVertex {
     }
     let reach = max(ray.ahead + entry, 400.0);
     let point = ray.nearest + ray.direction * entry;
-    let veil = air_before(point, ray.direction, reach, frame.air_steps);
+    let veil = veil_over(air_before(point, ray.direction, reach, frame.air_steps), ray.direction, normalize(point));
     let place = table_place(normalize(point) * (globe.air.radius + top));
     let lit = unshaded(point, 1e4);
     let offset = ray.direction / globe.rounding * reach;
     // The flat faces between the vertices would sink into the ground, were they not brought nearer.
     let position = globe.clip_from_fixed * vec4(offset * (1.0 - 0.04 * smoothstep(2e4, 2e5, reach)), 1.0);
-    let glow = glow_over(veil, ray.direction, normalize(point));
-    return CloudVertex(position, offset, glow, veil.through, read_table(direct_table, place) * lit, read_table(skylight_table, place) * lit);
+    return CloudVertex(position, offset, veil.glow, veil.through, read_table(direct_table, place) * lit, read_table(skylight_table, place) * lit);
 }
 
 // How far along a ray it meets the sphere at an altitude, first and last. `ahead` and `miss` are as in `Ray`.
@@ -239,6 +265,6 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
     shine *= mix(1.0, 0.72 + 0.2 * clamp(sight.excess, 0.0, 2.0) + 0.2 * weather.blur, flat);
     // The map's faint streaks are thin cloud, which shows only from high above.
     let thin = 0.3 * weather.mapped * weather.mapped * smoothstep(1e4, 1e5, globe.eye_altitude);
-    let colour = in.direct * shine * (0.9 + 0.2 * weather.mapped) + in.skylight + 0.4 * globe.night_light;
+    let colour = in.direct * shine * (1.05 + 0.2 * weather.mapped) + in.skylight + 0.4 * globe.night_light;
     return vec4(max(colour * in.through + in.glow, vec3(0.0)), 1.0) * mix(thin, 1.0, sight.opacity);
 }

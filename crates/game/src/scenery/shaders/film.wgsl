@@ -3,9 +3,12 @@
 @group(0) @binding(0) var light: texture_2d<f32>;
 @group(0) @binding(1) var smoothly: sampler;
 
+// Makes up for the colour that the shoulder takes away.
+const SATURATION: f32 = 1.1;
+
 fn tone(exposed: vec3f, pixel: vec2f) -> vec4f {
     // Very bright colours spill into the other channels, so that a flame's core is white.
-    let held = clamp(exposed, vec3(0.0), vec3(1e3));
+    let held = clamp(mix(vec3(dot(exposed, vec3(0.25, 0.6, 0.15))), exposed, SATURATION), vec3(0.0), vec3(1e3));
     let spilt = held + 0.08 * max(max(held.r, max(held.g, held.b)) - 1.0, 0.0);
     // A toe that gives contrast without losing the shadows, and a shoulder that never clips.
     let lifted = spilt * (spilt + 0.045) / (spilt + 0.16) * 1.35;

@@ -75,7 +75,7 @@ fn ground_vertex(@builtin(vertex_index) index: u32, @location(0) fine: vec4f, @l
         offset += up * (swell + ripples_at(offset, 0.8, 0.0).height) * smoothstep(0.0, 6.0, length(offset));
     }
     let stretched = offset * globe.rounding;
-    let veil = air_before(point * globe.rounding, normalize(stretched), length(stretched), frame.air_steps);
+    let veil = veil_over(air_before(point * globe.rounding, normalize(stretched), length(stretched), frame.air_steps), normalize(offset), up);
     let place = table_place(point * globe.rounding);
 
     var out: GroundVertex;
@@ -84,7 +84,7 @@ fn ground_vertex(@builtin(vertex_index) index: u32, @location(0) fine: vec4f, @l
     out.grid = vec4(grid, placing.corner.xy + placing.corner.w * grid);
     out.site = vec4(local.w, climate, morph);
     out.sun_on_grid = sun_on_grid(up, vertical(placing.centre.xyz));
-    out.glow = glow_over(veil, normalize(offset), up);
+    out.glow = veil.glow;
     out.through = veil.through;
     out.direct = read_table(direct_table, place);
     out.skylight = read_table(skylight_table, place);
@@ -105,12 +105,14 @@ fn night_lights(place: vec2f, offset: vec3f, footprint: f32) -> vec3f {
     }
     let districts = noise(patterns, offset, 32768.0, 0.5 * footprint);
     let lamps = noise(lumps, offset, 4096.0, 0.5 * footprint);
+    let villages = noise(lumps, offset, 131072.0, 0.35 * footprint);
     // Where the map is dim, few places are lit; not every place dimly.
-    let unseen = smoothstep(500.0, 6000.0, footprint);
-    let built_up = 0.45 * towns.b + 0.6 * districts.r + 0.3 * districts.a + 0.55 * lamps.r + 3.4 * mapped - 2.5;
-    let close = max(built_up, 0.0) * (0.35 + 0.2 * max(built_up, 0.0)) + 0.05 * mapped * mapped;
+    let unseen = smoothstep(2500.0, 9000.0, footprint);
+    let roads = exp(-14.0 * abs(towns.g)) + exp(-14.0 * abs(villages.w));
+    let built_up = 0.25 * towns.b + 0.35 * (districts.r + lamps.r + roads) + 0.15 * districts.a + 0.45 * villages.x + 0.3 * villages.y;
+    let close = mapped * mapped * min(0.12 * exp(1.9 * built_up + 1.8 * mapped), 2.5);
     let brightness = mix(close, 0.9 * mapped * mapped * mapped + 0.1 * mapped * mapped, unseen) * smoothstep(0.03, 0.15, mapped);
-    return mix(vec3(1.0, 0.55, 0.2), vec3(1.0, 0.8, 0.55), saturate(0.6 * brightness)) * brightness * smoothstep(2e3, 25e3, length(offset));
+    return mix(vec3(1.0, 0.52, 0.18), vec3(1.0, 0.8, 0.55), saturate(0.6 * brightness)) * brightness * smoothstep(2e3, 25e3, length(offset));
 }
 
 struct Light {
@@ -162,17 +164,24 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
     if wet < 1.0 {
         // Near the water the tile knows the height better than the mesh does, until a beach is too narrow for it.
         let height = select(in.site.x, max(texel.w * texel.w, min(footprint / 40.0, 10.0)), in.site.x >= 0.0 && in.site.x < 20.0);
-        let slope = 57.3 * length(texel.xyz);
-        let soil = soil_at(place, offset, up, vec4(height, slope, in.site.yz), footprint);
-        var albedo = soil.albedo;
+        var fine = vec4(0.0);
         if globe.bumps > 0.0 {
-            let fine = fine_relief(offset, footprint) * mix(soil.bumps, globe.far_bumps, smoothstep(3.0, 100.0, footprint));
-            normal = normalize(normal - 0.35 * globe.bumps * (fine.xyz - normal * dot(fine.xyz, normal)));
-            albedo *= max(1.0 + 0.25 * globe.mottle * fine.w, 0.2);
+            fine = fine_relief(offset, footprint);
         }
-        // Dust is as bright at the limb as in the middle (the Lommel-Seeliger law).
+        // A mountainside has ribs and gullies that are too fine for the tile.
+        let steep = length(texel.xyz);
+        let crags = smoothstep(0.15, 0.6, steep) * smoothstep(0.5, 8.0, footprint) * (1.0 - globe.dust);
+        let slope = 57.3 * mix(steep, distance(normal, up), 0.6) + 6.0 * crags * dot(fine.xyz, texel.xyz) / (steep + 1e-3);
+        let soil = soil_at(place, offset, up, vec4(height, slope, in.site.yz), footprint);
+        let rough = mix(soil.bumps, globe.far_bumps, smoothstep(3.0, 100.0, footprint));
+        normal = normalize(normal - 0.35 * globe.bumps * max(rough, 0.9 * crags) * (fine.xyz - normal * dot(fine.xyz, normal)));
+        // A slope that leans away from the eye would be hidden by the one in front.
+        normal = normalize(normal - ray * max(dot(normal, ray) - 0.4 * dot(up, ray) * globe.dust, 0.0));
+        let albedo = soil.albedo * max(1.0 + 0.25 * globe.mottle * fine.w * rough, 0.2);
+        // Dust is as bright at the limb as in the middle (the Lommel-Seeliger law), and brightest with the Sun behind the eye.
         let facing = max(dot(normal, globe.sun), 0.0);
-        let shine = facing * mix(1.0, 2.0 / (facing + max(-dot(ray, normal), 0.0) + 0.25), globe.dust * 0.7);
+        let shine = facing * mix(1.0, 2.0 / (facing + max(-dot(ray, normal), 0.0) + 0.25), globe.dust * 0.55)
+            * (1.0 + globe.dust * 0.2 * pow(max(-dot(ray, globe.sun), 0.0), 16.0));
         let openness = (0.5 + 0.5 * dot(normal, up)) * hills.y;
         let bounced = light.broad * albedo * (1.1 - openness);
         colour = albedo * (light.direct * shine + light.sky * openness + bounced + lamplight(world, globe.world_from_fixed * normal));

@@ -136,13 +136,13 @@ fn thing_vertex(@builtin(vertex_index) index: u32, spot: Spot, placing: Placing)
     out.position = globe.clip_from_fixed * vec4(centre + axes * across * thing.radius * saturate(reach / thing.radius - 1.5), 1.0);
 
     let point = (globe.eye + centre) * globe.rounding;
-    let veil = air_before(point, -back, reach, 1u);
+    let veil = veil_over(air_before(point, -back, reach, 1u), -back, thing.up);
     let light = light_on(centre, thing.up, spot.place.w, read_table(direct_table, table_place(point)), read_table(skylight_table, table_place(point)), 1.0);
     let albedo = thing.albedo * veil.through;
     out.direct = albedo * light.direct * thing.sunlit * (1.0 + 0.35 * globe.dust);
     out.skylight = albedo * (light.sky + 0.5 * lamplight(globe.world_from_fixed * centre, globe.world_from_fixed * back)
         + light.broad * (0.04 + thing.albedo));
-    out.glow = glow_over(veil, -back, thing.up);
+    out.glow = veil.glow;
     return out;
 }
 

@@ -28,9 +28,10 @@ fn milky_way_vertex(@builtin(vertex_index) index: u32) -> Sighted {
 @fragment
 fn milky_way_fragment(in: Sighted) -> @location(0) vec4f {
     let place = map_place(in.offset);
-    let stored = textureSampleLevel(milky_way, wrapping, vec2(1.0 - place.x, place.y), 0.0).rgb;
+    let tinted = textureSampleLevel(milky_way, wrapping, vec2(1.0 - place.x, place.y), 0.0).rgb;
+    let stored = mix(tinted.ggg * vec3(0.98, 1.0, 1.06), tinted, 0.6);
     // Less the picture's grey floor.
-    return vec4(pow(max(stored - 0.12, vec3(0.0)), vec3(1.8)) * 0.1 * frame.starlight, 1.0);
+    return vec4(pow(max(stored - 0.12, vec3(0.0)), vec3(1.8)) * 0.13 * frame.starlight * min(frame.starlight, 1.0), 1.0);
 }
 
 struct PointVertex {
@@ -47,18 +48,18 @@ fn point_vertex(@builtin(vertex_index) index: u32) -> PointVertex {
     // A screen cannot span the stars' range, so five magnitudes make a factor of 16 and not 100.
     let above = frame.faintest - max(point.magnitude, -5.0);
     let peak = 0.022 * max(exp2(0.8 * above) - 1.0, 0.0);
-    let core = 0.62 + 0.05 * max(above - 4.0, 0.0);
+    let core = 0.62 + 0.09 * clamp(above - 4.0, 0.0, 6.0);
     let turn = 2.0 * PI / 3.0 * f32(index % 3u);
     let offset = vec2(cos(turn), sin(turn)) * 2.0 * (2.4 + 0.45 * max(above - 3.0, 0.0));
     let centre = frame.clip_from_world * vec4(point.position, point.finite);
     let position = vec4(centre.xy / centre.w + 2.0 * core * offset / frame.viewport, point.finite * centre.z / centre.w, 1.0);
-    return PointVertex(select(vec4(2.0, 2.0, 0.0, 1.0), position, centre.w > 0.0), offset, point.colour * peak);
+    return PointVertex(select(vec4(2.0, 2.0, 0.0, 1.0), position, centre.w > 0.0), offset, point.colour * sqrt(point.colour) * peak);
 }
 
 @fragment
 fn point_fragment(in: PointVertex) -> @location(0) vec4f {
     let squared = dot(in.offset, in.offset);
-    return vec4(in.colour * (exp(-0.5 * squared) + 0.012 * exp(-0.1 * squared)), 0.0);
+    return vec4(in.colour * (exp(-0.5 * squared) + 0.03 * exp(-0.13 * squared)), 0.0);
 }
 
 // How far the Sun's glare reaches, in radians.
@@ -98,7 +99,12 @@ fn ring_vertex(@builtin(vertex_index) index: u32) -> Sighted {
 @fragment
 fn ring_fragment(in: Sighted) -> @location(0) vec4f {
     let radius = length(in.offset);
-    let ring = ring_at(radius, fwidth(radius));
+    let footprint = fwidth(radius);
+    // Ringlets finer than the map.
+    let across = radius / globe.rings.y * 5.0;
+    let level = log2(max(footprint / globe.rings.y * 5.0 * NOISE_SIDE, 1.0));
+    let ringlets = (textureSampleLevel(lumps, tiling, across * vec3(1.0, 0.13, 0.07), level) - 0.5) / NOISE_SPREAD;
+    let ring = ring_at(radius, footprint) * vec4(vec3(1.0 + 0.09 * ringlets.x) * vec3(0.95, 0.9, 0.8), 1.0);
     // Light scattered once by a thin slab, with the depth that its opacity implies.
     let depth = -log(1.0 - ring.a);
     let seen = abs(normalize(globe.eye - in.offset).z) + 0.02;

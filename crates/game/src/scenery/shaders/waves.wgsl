@@ -17,7 +17,7 @@ fn trains(crests: mat4x3f, offset: vec3f, groups: vec4f, steepness: f32, shortes
     let lengths = WAVE_PERIOD / vec4(length(crests[0]), length(crests[1]), length(crests[2]), length(crests[3]));
     // In deep water a wave's frequency is √(g / 2πλ).
     let cycles = round(WAVE_CYCLE * 1.25 * inverseSqrt(lengths));
-    let phase = 2.0 * PI * fract(place * crests - fract(cycles * (frame.seconds / WAVE_CYCLE)) + 0.22 * groups);
+    let phase = 2.0 * PI * fract(place * crests - fract(cycles * (frame.seconds / WAVE_CYCLE)) + 0.3 * groups);
     let height = steepness * lengths / (2.0 * PI) * saturate(lengths / shortest - 1.0) * max(1.0 + 0.45 * groups.yzwx, vec4(0.0));
     // Crests are sharp and troughs broad.
     let shape = exp(sin(phase) - 1.0);
@@ -25,7 +25,7 @@ fn trains(crests: mat4x3f, offset: vec3f, groups: vec4f, steepness: f32, shortes
 }
 
 fn swell_at(offset: vec3f, shortest: f32) -> vec4f {
-    return trains(SWELL, offset, noise(lumps, offset, 2048.0, 40.0), 0.042, shortest);
+    return trains(SWELL, offset, noise(lumps, offset, 1024.0, 12.0), 0.05, shortest);
 }
 
 // Waves die down toward the shore, and under ice.
