@@ -36,6 +36,8 @@ pub struct Bank {
     pub engine: Engine,
     /// What they draw at full throttle, in watts.
     pub draw: f64,
+    /// Of their exits, as seen from behind.
+    pub nozzle_area: f64,
     pub centre: Vector<Hull>,
     /// The direction in which they push.
     pub axis: Vector<Hull>,
@@ -86,11 +88,13 @@ impl Bank {
         let off_axis = offsets().filter(|offset| offset.norm() > 1e-6);
         // Canted engines lose what they spend against each other.
         let push = members.iter().map(|&member| parts[member].axis()).sum::<Vector<Hull>>();
+        let exit = first.shape.radius() * if one.solid { 0.7 } else { 1.0 };
         let axis = push.direction().unwrap_or(Vector::X);
         Self {
             set,
             stage: first.stage.unwrap_or(usize::MAX),
             draw: count * first.electrics.draw,
+            nozzle_area: push.0.x.max(0.0) * std::f64::consts::PI * exit * exit,
             centre: members.iter().map(|&member| parts[member].position).sum::<Vector<Hull>>() / count,
             axis,
             roll_arm: off_axis.clone().map(Vector::norm).sum::<f64>() / count,

@@ -8,8 +8,11 @@ use worldline_orbit::{State, Vector};
 pub const REACH: [f64; 2] = [0.12, 0.25];
 /// In radians.
 pub const MISALIGNMENT: f64 = 0.17;
-/// In m/s. Any faster, and the ports bounce off or break.
+/// In m/s. Any faster, and the ports only collide.
 pub const FASTEST: f64 = 0.6;
+
+/// Latches catch before the faces touch, so ports that have struck each other must back off and try again.
+const LEAST_GAP: f64 = 0.02;
 
 /// A port's face.
 #[derive(Debug, Clone, Copy)]
@@ -39,7 +42,7 @@ impl Face {
     pub fn latches(&self, other: &Self) -> bool {
         let State { position, velocity } = other.state - self.state;
         self.fits(other)
-            && position.dot(self.axis).abs() < REACH[0]
+            && (LEAST_GAP..REACH[0]).contains(&position.dot(self.axis))
             && position.across(self.axis).norm() < REACH[1]
             && self.axis.angle_to(-other.axis) < MISALIGNMENT
             && velocity.dot(self.axis) < 0.0

@@ -40,7 +40,7 @@ pub fn fly(
     let below = || local.ground(body);
     let water = (local.altitude - reach < body.terrain.highest()).then(below).and_then(|ground| ground.water);
     let water = water.filter(|level| local.altitude - reach < *level);
-    let mut throttle = controls.throttle;
+    let mut throttle = vehicle.affordable(controls.throttle);
     while left > 0.0 {
         let (mass, mass_flow) = (vehicle.mass().mass, vehicle.mass_flow(throttle));
         let exhaust_speed = if mass_flow > 0.0 { vehicle.thrust(throttle, pressure) / mass_flow } else { 0.0 };

@@ -15,6 +15,8 @@ use worldline_planet::Body;
 /// Of the damping that would be critical if every foot bore an equal share.
 const DAMPING: f64 = 0.9;
 const ROLLING_RESISTANCE: f64 = 0.015;
+/// Brakes and motors use at most this share of a wheel's grip, which leaves enough to hold a line.
+const TRACTION: f64 = 0.7;
 /// Above about this speed, in m/s, wheels steer less, so that full lock never turns a craft over.
 const WALKING_PACE: f64 = 5.0;
 
@@ -173,7 +175,8 @@ fn roll(moving: &mut Moving, strut: &mut Strut, wheel: Wheel, drive: f64, brakes
         motorised if brakes || motorised => (0.0, drag + wheel.brake * TICK_SECONDS),
         _ => (0.0, drag),
     };
-    let ahead = moving.needed(strut, 1, speed).clamp(-limit.min(most), limit.min(most));
+    let limit = limit.min(TRACTION * most);
+    let ahead = moving.needed(strut, 1, speed).clamp(-limit, limit);
     moving.set(strut, 1, ahead);
     let left = (most * most - ahead * ahead).max(0.0).sqrt();
     moving.set(strut, 2, moving.needed(strut, 2, 0.0).clamp(-left, left));

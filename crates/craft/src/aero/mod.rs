@@ -195,7 +195,7 @@ impl Aerodynamics {
 
     /// The drag coefficient times its area, flying nose first.
     pub fn drag_area(&self, mach: f64) -> f64 {
-        self.axial_drag_area(&self.facings[0], mach) + self.given_area
+        self.axial_drag_area(&self.facings[0], mach, 0.0) + self.given_area
     }
 
     /// The drag coefficient times its area for a craft that tumbles in air too thin to flow round it.
@@ -204,16 +204,22 @@ impl Aerodynamics {
         FREE_MOLECULAR_DRAG * 0.25 * self.wetted_area + self.given_area
     }
 
-    fn axial_drag_area(&self, facing: &Facing, mach: f64) -> f64 {
+    fn axial_drag_area(&self, facing: &Facing, mach: f64, exhaust_area: f64) -> f64 {
+        let areas = [facing.areas[0], facing.areas[1], (facing.areas[2] - exhaust_area).max(0.0)];
         let next = AXIAL_DRAG.iter().position(|row| row[0] > mach).unwrap_or(AXIAL_DRAG.len() - 1).max(1);
         let (low, high) = (AXIAL_DRAG[next - 1], AXIAL_DRAG[next]);
         let share = ((mach - low[0]) / (high[0] - low[0])).min(1.0);
         let pressure: f64 =
-            (0..3).map(|kind| facing.areas[kind] * (low[kind + 1] + share * (high[kind + 1] - low[kind + 1]))).sum();
+            (0..3).map(|kind| areas[kind] * (low[kind + 1] + share * (high[kind + 1] - low[kind + 1]))).sum();
         pressure + SKIN_FRICTION * self.wetted_area
     }
 
     pub fn load(&self, flow: &Flow) -> Load {
+        self.load_under_power(flow, 0.0)
+    }
+
+    /// `exhaust_area` is that of the lit nozzles at the tail, whose exhaust leaves no wake to pull on them.
+    pub(crate) fn load_under_power(&self, flow: &Flow, exhaust_area: f64) -> Load {
         let (at_origin, spin) = ((flow.velocity - flow.spin.cross(flow.centre)).0, flow.spin.0);
         let twist = Vector6::new(at_origin.x, at_origin.y, at_origin.z, spin.x, spin.y, spin.z);
         let facing = &self.facings[usize::from(flow.velocity.0.x < 0.0)];
@@ -226,7 +232,11 @@ impl Aerodynamics {
 
         let drag_centre = facing.frontal_moment / facing.frontal_area.max(1e-9);
         let axial_speed = at_origin.x + flow.spin.cross(drag_centre).0.x;
-        let drag_area = self.axial_drag_area(facing, flow.velocity.norm() / flow.sound_speed);
+        let drag_area = self.axial_drag_area(
+            facing,
+            flow.velocity.norm() / flow.sound_speed,
+            if flow.velocity.0.x < 0.0 { 0.0 } else { exhaust_area },
+        );
         let drag = Vector::X * (axial_speed * axial_speed.abs() * drag_area);
 
         let given_centre = self.given_moment / self.given_area.max(1e-9);

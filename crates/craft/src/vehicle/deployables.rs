@@ -114,7 +114,8 @@ impl Vehicle {
 
     /// Of the hull and its parachutes together.
     pub fn air_load(&self, flow: &Flow) -> Load {
-        let mut load = self.structure.aerodynamics().load(flow);
+        let mut load =
+            self.structure.aerodynamics().load_under_power(flow, self.live_banks().map(|bank| bank.nozzle_area).sum());
         for canopy in &self.canopies {
             let arm = canopy.anchor - flow.centre;
             let velocity = flow.velocity + flow.spin.cross(arm);

@@ -51,8 +51,6 @@ impl Vehicle {
     /// All that is left to burn at `throttle`, staging as an autopilot does in vacuum.
     pub fn phases(&self, throttle: f64) -> Vec<Phase> {
         let (mut vehicle, mut phases, mut dropped_tanks) = (self.clone(), Vec::new(), 0);
-        // Electric engines count as if there were always charge for them.
-        vehicle.set_charge(vehicle.battery_capacity());
         loop {
             while vehicle.stage_is_due(true) {
                 let departures = vehicle.fire_stage();

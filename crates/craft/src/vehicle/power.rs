@@ -3,6 +3,9 @@
 use super::Vehicle;
 use crate::{Device, Part, Structure};
 
+/// The share of the batteries that engines leave for everything else.
+const RESERVE: f64 = 0.1;
+
 pub(super) fn capacity(structure: &Structure) -> f64 {
     structure.parts().iter().fold(0.0, |total, part| total + part.electrics.capacity)
 }
@@ -22,11 +25,13 @@ impl Vehicle {
     }
 
     pub fn set_charge(&mut self, charge: f64) {
-        let had_charge = self.has_charge();
         self.stores.charge = charge;
-        if had_charge != self.has_charge() {
-            self.route_propellant();
-        }
+    }
+
+    /// The throttle that the engines really get: electric ones rest while the batteries are low.
+    pub fn affordable(&self, throttle: f64) -> f64 {
+        let electric = self.can_thrust() && self.live_banks().all(|bank| bank.draw > 0.0);
+        if electric && self.charge() <= RESERVE * self.battery_capacity() { 0.0 } else { throttle }
     }
 
     /// What the open solar panels give at 1 au, in watts.
@@ -44,7 +49,7 @@ impl Vehicle {
             (None, Some(_)) => drive.abs(),
             (None, None) => 1.0,
         };
-        let engines: f64 = self.live_banks().map(|bank| bank.draw * bank.setting(throttle)).sum();
+        let engines: f64 = self.live_banks().map(|bank| bank.draw * bank.setting(self.affordable(throttle))).sum();
         self.over_sets(|part, _| part.electrics.supply - duty(part) * part.electrics.draw) - engines
     }
 

@@ -100,8 +100,7 @@ impl Vehicle {
     }
 
     pub(super) fn route_propellant(&mut self) {
-        let works = |bank: &Bank| self.conditions()[bank.set].on && (bank.draw == 0.0 || self.has_charge());
-        let lit = self.structure.banks().iter().enumerate().filter(|(_, bank)| works(bank));
+        let lit = self.structure.banks().iter().enumerate().filter(|(_, bank)| self.conditions()[bank.set].on);
         self.feeds = lit.filter_map(|(index, bank)| Some(Feed { bank: index, flows: self.flows_to(bank)? })).collect();
     }
 

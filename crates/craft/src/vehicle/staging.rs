@@ -41,7 +41,7 @@ impl Vehicle {
     pub fn stage_is_due(&self, covers_may_go: bool) -> bool {
         let (structure, has_fuel) = (&*self.structure, |bank: &&Bank| self.flows_to(bank).is_some());
         if !self.can_thrust() {
-            // An engine that is only switched off, or short of charge, is not spent.
+            // An engine that is only switched off is not spent.
             let fuelled = || structure.banks().iter().filter(|bank| bank.stage != usize::MAX).filter(has_fuel);
             return fuelled().next().is_some() && fuelled().all(|bank| !self.conditions()[bank.set].fired);
         }

@@ -125,7 +125,8 @@ impl Tick<'_, '_> {
             Harm::Pressure => format!("tore off in a wind of {kpa:.1} kPa"),
             Harm::Bending => {
                 let angle = wind.velocity.angle_to(worldline_orbit::Vector::X).to_degrees();
-                format!("broke in two, flying {angle:.0}° off the wind at {kpa:.0} kPa")
+                let verb = if structure.has_command { "snapped off" } else { "broke in two" };
+                format!("{verb}, flying {angle:.0}° off the wind at {kpa:.0} kPa")
             }
         };
         if harm == Harm::Bending && structure.has_command {

@@ -75,7 +75,8 @@ fn ten_tonnes_dock_with_thirty_and_undock_keeping_momentum() {
 fn ports_do_not_latch_too_fast_too_far_aside_or_askew() {
     for (speed, aside, turn_deg) in [(1.0, 0.0, 180.0), (0.2, 0.5, 180.0), (0.2, 0.0, 160.0)] {
         let mut simulation = approach(speed, aside, turn_deg, ["", ""]);
-        assert!(simulation.run_to(40.0).times("dock").is_empty() && simulation.times("destroyed").is_empty());
+        assert_eq!(simulation.run_to(40.0).times("dock"), [0.0; 0], "{speed} {aside} {turn_deg}");
+        assert!(simulation.times("destroyed").is_empty());
         assert!(simulation.rigid("B").state.velocity.0.x > 0.01, "they bump");
     }
 }

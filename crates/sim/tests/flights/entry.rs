@@ -84,7 +84,7 @@ fn a_parachute_that_is_opened_too_fast_tears() {
     let mut simulation = falling(150.0, 2000.0);
     simulation.tell("A", switch("mains", true));
     assert_eq!(simulation.run_to(200.0).named("A").status(), Status::Destroyed);
-    assert!(story(&simulation).contains("lost main, which tore at 11"), "{}", story(&simulation));
+    assert!(story(&simulation).contains("lost main, which tore at 10.8 kPa"), "{}", story(&simulation));
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_rocket_that_turns_broadside_at_max_q_breaks_up_and_one_without_fins_flips()
     assert!(simulation.gauges(simulation.named("A")).load.share < 0.2);
     simulation.tell("A", Order::Hold(worldline_pilot::Hold::Off));
     simulation.tell("A", Order::Stick([0.0, 1.0, 0.0]));
-    assert!(story(simulation.run_to(80.0)).contains("broke in two"));
+    assert!(story(simulation.run_to(80.0)).contains("snapped off"));
 
     let text =
         std::fs::read_to_string(worldline_testing::repository().join("examples/designs/sounding-rocket.toml")).unwrap();

@@ -112,7 +112,8 @@ fn a_sliding_lander_stops_where_friction_says() {
     let mut still = drop(&SPHERES, "lunar-lander", BodyId::MOON, [0.0, 0.0], 4.0, |_| ());
     let height = place(still.run_to(15.0)).norm() - MOON_RADIUS;
     let mut simulation = drop(&SPHERES, "lunar-lander", BodyId::MOON, [0.0, 0.0], height, east);
-    let slid = (place(simulation.run_to(15.0)) - place(&still)).norm();
+    // It leans on its springs as it slides, and rocks back afterwards.
+    let slid = (1..60).map(|step| place(simulation.run_to(0.04 * f64::from(step))).0.y).fold(0.0, f64::max);
     assert_near(slid, 1.5 * 1.5 / (2.0 * 0.8 * MOON_GRAVITY), 0.05);
 }
 
@@ -137,7 +138,10 @@ fn a_hard_landing_breaks_the_legs_off_and_a_crash_wrecks_the_craft() {
     assert!(lost_parts(&land(5.0)).is_empty());
     let hard = land(9.5);
     assert_eq!(lost_parts(&hard)[..4], ["legs.1", "legs.2", "legs.3", "legs.4"]);
-    assert_eq!((hard.named("A").status(), hard.named("A legs.1").status()), (Status::Resting, Status::Resting));
+    assert_eq!(
+        (hard.named("A").status(), hard.named("A legs.1").vehicle.structure().parts().len()),
+        (Status::Resting, 1)
+    );
     let total: f64 = hard.fleet().map(|craft| craft.vehicle.mass().mass).sum();
     assert_near(total, REAL.design("lunar-lander").unwrap().vehicle().mass().mass, 1.0);
     assert_eq!(land(28.0).named("A").status(), Status::Destroyed);
@@ -178,8 +182,8 @@ fn a_spaceplane_rolls_freely_and_its_brakes_stop_it() {
         |simulation: &mut Simulation, from: f64| speed(simulation.run_to(from)) - speed(simulation.run_to(from + 1.0));
     assert_near(slowing(&mut simulation, 30.0), 0.015 * MOON_GRAVITY, 0.002);
     simulation.tell("A", switch("brakes", true));
-    // The main wheels would lock before their brakes gave their all, and they bear most of the weight.
-    assert!((0.5..0.8).contains(&(slowing(&mut simulation, 35.0) / MOON_GRAVITY)));
+    // The main wheels bear most of the weight, and brake with 70 % of their grip.
+    assert!((0.35..0.56).contains(&(slowing(&mut simulation, 35.0) / MOON_GRAVITY)));
     assert_eq!((simulation.run_to(120.0).named("A").status(), lost_parts(&simulation).len()), (Status::Resting, 0));
 }
 
