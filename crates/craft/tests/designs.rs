@@ -185,3 +185,28 @@ proptest::proptest! {
         proptest::prop_assert!(power < 0.0);
     }
 }
+
+#[test]
+fn a_wing_lifts_as_lifting_line_theory_says_and_then_stalls() {
+    let body = r#"id = "body", type = "girder", length = "1 m", diameter = "0.1 m""#;
+    let wings = r#"id = "wings", type = "wing", beside = "body", count = 2, span = "7 m", length = "2.5 m""#;
+    let plane = typed("[]", &[body, wings]).unwrap();
+    // Each panel tapers to 0.4 of its root, which makes the aspect ratio 8.
+    let lift_coefficient = |degrees: f64| {
+        let (sine, cosine) = libm::sincos(degrees.to_radians());
+        let flow = flow(&plane, [50.0 * cosine, 0.0, 50.0 * sine], [0.0; 3]);
+        plane.air_load(&flow).force.dot(Vector::new(sine, 0.0, -cosine)) / (0.5 * flow.density * 2500.0 * 24.5)
+    };
+    let prandtl = std::f64::consts::TAU / (1.0 + 2.0 / 8.0);
+    assert_near(lift_coefficient(2.0) / 2.0_f64.to_radians(), prandtl, 0.03 * prandtl);
+    assert!(lift_coefficient(28.0) < 0.6 * lift_coefficient(20.0));
+}
+
+#[test]
+fn control_surfaces_turn_a_spaceplane_about_each_axis_with_little_about_the_others() {
+    let plane = stock("spaceplane");
+    let (surfaces, centre) = (&plane.structure().aerodynamics().control_surfaces, plane.mass().centre);
+    for axis in [Vector::X, Vector::Y, Vector::Z] {
+        assert!(surfaces.load(axis, centre).torque.angle_to(axis) < 0.25, "{axis:?}");
+    }
+}

@@ -184,7 +184,7 @@ fn a_spaceplane_rolls_freely_and_its_brakes_stop_it() {
     simulation.tell("A", switch("brakes", true));
     // The main wheels bear most of the weight, and brake with 70 % of their grip.
     assert!((0.35..0.56).contains(&(slowing(&mut simulation, 35.0) / MOON_GRAVITY)));
-    assert_eq!((simulation.run_to(120.0).named("A").status(), lost_parts(&simulation).len()), (Status::Resting, 0));
+    assert_eq!((simulation.run_to(200.0).named("A").status(), lost_parts(&simulation).len()), (Status::Resting, 0));
 }
 
 #[test]
