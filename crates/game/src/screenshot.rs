@@ -25,6 +25,11 @@ impl Loading {
         self.waiting_for = Some(what);
     }
 
+    /// How many frames in a row have been complete.
+    pub fn quiet_frames(&self) -> u32 {
+        self.quiet_frames
+    }
+
     pub fn is_done(&self) -> bool {
         self.quiet_frames >= QUIET_FRAMES
     }

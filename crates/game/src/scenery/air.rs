@@ -175,7 +175,7 @@ impl AirLight {
         let sources = optics.tabulate(WIDTH, HEIGHT, |altitude, mu| sources(optics, altitude, mu));
         let [mut diffuse, mut skylight] =
             [(); 2].map(|()| Table { width: WIDTH, values: vec![Vec3::ZERO; WIDTH * HEIGHT] });
-        for _ in 0..60 {
+        for _ in 0..400 {
             let mut change = 0.0f32;
             for (cell, sources) in sources.iter().enumerate().rev() {
                 let (mut mean, mut sky) = (Vec3::ZERO, Vec3::ZERO);
@@ -186,10 +186,10 @@ impl AirLight {
                     };
                     (mean, sky) = (mean + source.mean * radiance, sky + source.skylight * radiance);
                 }
-                change = change.max((mean - diffuse.values[cell]).max_element());
+                change = change.max(((mean - diffuse.values[cell]) / (mean + 0.02)).max_element());
                 (diffuse.values[cell], skylight.values[cell]) = (mean, sky);
             }
-            if change < 2e-3 {
+            if change < 4e-4 {
                 break;
             }
         }
@@ -251,6 +251,15 @@ mod tests {
         assert!((air_mass(1.0) - 1.0).abs() < 0.01, "{}", air_mass(1.0));
         // √(πR / 2H)
         assert!((air_mass(0.0) - 35.4).abs() < 0.3, "{}", air_mass(0.0));
+    }
+
+    #[test]
+    fn air_as_thick_as_venuss_lets_through_about_what_diffusion_would() {
+        let (optics, depths) = (clean(Vec3::new(10.0, 16.0, 30.0)), Vec3::new(10.0, 16.0, 30.0));
+        let skylight = optics.read(&AirLight::new(&optics, Vec3::ZERO).skylight, 0.0, 1.0);
+        // Eddington's approximation, under an overhead Sun. A factor of two is one stop of exposure.
+        let share = skylight / (5.0 / (4.0 + 3.0 * depths));
+        assert!(share.min_element() > 0.5 && share.max_element() < 2.0, "{share}");
     }
 
     #[test]

@@ -25,6 +25,9 @@ const NOISE_PERIOD: f64 = (1 << 23) as f64;
 /// How fast clouds move through their noise.
 const WIND: DVec3 = DVec3::new(4.0, -3.0, 2.0);
 
+/// What a body's air bends into its shadow, brightened to be seen.
+const SUNSET_RING: Vec3 = Vec3::new(0.1, 0.024, 0.008);
+
 /// What a body's files say of its appearance.
 pub struct Appearance {
     pub look: Look,
@@ -89,13 +92,14 @@ impl<'a> Placed<'a> {
         centre.dot(toward) > 0.0 && centre.reject_from(toward).length() < self.radius()
     }
 
-    /// The bodies whose shadows fall on this one: where each is from its centre, and its radius.
-    fn eclipsers(&self, all: &[Placed], sun: &Placed) -> impl Iterator<Item = (DVec3, f64)> {
+    /// The bodies whose shadows fall on this one: where each is from its centre, its radius, and whether it has air.
+    fn eclipsers(&self, all: &[Placed], sun: &Placed) -> impl Iterator<Item = (DVec3, f64, bool)> {
         let to_sun = sun.offset - self.offset;
         let others = all.iter().filter(|other| ![self.body.id, BodyId::SUN].contains(&other.body.id));
-        let mut eclipsers: Vec<_> =
-            others.map(|other| (other.offset - self.offset, other.body.shape.radii.mean())).collect();
-        eclipsers.retain(|&(place, radius)| {
+        let mut eclipsers: Vec<_> = others
+            .map(|other| (other.offset - self.offset, other.body.shape.radii.mean(), other.body.atmosphere.is_some()))
+            .collect();
+        eclipsers.retain(|&(place, radius, _)| {
             let sun_radius = place.dot(to_sun) * sun.radius() / to_sun.length_squared();
             let in_line = place.reject_from(to_sun).length() < self.radius() + radius + sun_radius;
             sun_radius > 0.0 && radius > 0.1 * sun_radius && in_line
@@ -175,10 +179,11 @@ impl Globe {
         let noise_from_fixed = DQuat::from_scaled_axis(DVec3::new(0.31, 0.83, 0.47));
         let noise_eye = (noise_from_fixed * eye).rem_euclid(DVec3::splat(NOISE_PERIOD));
         let mut eclipsers = [Vec4::ZERO; MOST_ECLIPSERS];
-        let mut eclipser_count = 0;
-        for (slot, (place, radius)) in eclipsers.iter_mut().zip(placed.eclipsers(all, sun)) {
+        let (mut eclipser_count, mut umbra) = (0, Vec3::ZERO);
+        for (slot, (place, radius, has_air)) in eclipsers.iter_mut().zip(placed.eclipsers(all, sun)) {
             *slot = (world_from_fixed.inverse() * place).extend(radius).as_vec4();
             eclipser_count += 1;
+            umbra = if has_air { SUNSET_RING } else { umbra };
         }
         let (ground, climate, clouds) = (&look.ground, &look.climate, look.clouds.as_ref());
         let sites = system.sites().values().filter(|site| site.body == placed.body.id);
@@ -220,6 +225,7 @@ impl Globe {
             rings: look.rings.as_ref().map_or(Vec2::ZERO, |rings| Vec2::new(rings.inner.0, rings.outer.0)),
             layer_count: self.layered().layers.len() as u32,
             has_climate_map: pictures.climate.is_some().into(),
+            umbra,
             eclipser_count,
             eclipsers,
             ..default()

@@ -141,7 +141,7 @@ impl Daylight {
     /// The share of the gain to keep when looking along `forward`: the sky around a low Sun is very bright.
     pub fn glare_allowance(&self, forward: Vec3) -> f32 {
         let in_haze = (1.0 - self.through_air.z) * (30.0 * luminance(self.sky)).min(1.0);
-        1.0 / (1.0 + 1.6 * in_haze * in_haze * forward.dot(self.to_sun).max(0.0).powi(3))
+        1.0 / (1.0 + 2.6 * in_haze * in_haze * forward.dot(self.to_sun).max(0.0).powi(3))
     }
 
     /// The value in the picture of a white matt surface that faces the unshaded Sun.

@@ -16,6 +16,7 @@ use crate::eye::{Eye, EyeCamera, NEAR, wide_turn};
 use crate::frame::{Cosmos, Now};
 use crate::screenshot::{Loading, Still};
 use crate::session::Session;
+use bevy::diagnostic::FrameCount;
 use bevy::ecs::system::SystemParam;
 use bevy::light::{CascadeShadowConfig, Cascades};
 use bevy::math::{DMat4, DQuat, DVec2, DVec3};
@@ -80,6 +81,7 @@ pub struct Setting<'w, 's> {
     session: Option<Res<'w, Session>>,
     still: Option<Res<'w, Still>>,
     time: Res<'w, Time<Real>>,
+    frames: Res<'w, FrameCount>,
 }
 
 pub fn compose(
@@ -108,7 +110,8 @@ pub fn compose(
         Some(still) => (complete && still.is_loading(), loading.is_done()),
         None => (*shown, true),
     };
-    setting.camera.is_active = drawing;
+    // The first frames ask for the shaders, which are then compiled while the rest loads.
+    setting.camera.is_active = drawing || setting.frames.0 < 3;
     next.0 = scene.filter(|_| drawing && with_scenery);
     if !drawing {
         std::thread::sleep(IDLE_FRAME);

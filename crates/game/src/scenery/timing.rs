@@ -1,8 +1,8 @@
 //! `--frame-times`: prints how long the first picture takes, and then how long frames do.
 
-use super::scene::NextScene;
 use crate::screenshot::Loading;
 use bevy::prelude::*;
+use bevy::render::renderer::RenderQueue;
 use std::time::{Duration, Instant};
 
 const FRAMES: usize = 20;
@@ -16,12 +16,13 @@ struct Times {
 
 /// `launched` is about when the program began.
 pub fn plugin(app: &mut App, launched: Instant) {
-    // A frame is on screen once the next but one begins.
-    let mut whole_frames = 0;
-    app.add_systems(Last, move |next: Res<NextScene>| {
-        whole_frames += u64::from(next.0.is_some() || whole_frames > 0);
-        if whole_frames == 3 {
-            eprintln!("first picture after {:.2} s", launched.elapsed().as_secs_f64());
+    let mut told = false;
+    app.add_systems(First, move |loading: Res<Loading>, queue: Res<RenderQueue>| {
+        // By now the first complete frame has been handed to the driver.
+        if loading.quiet_frames() == 2 && !std::mem::replace(&mut told, true) {
+            queue.on_submitted_work_done(move || {
+                eprintln!("first picture after {:.2} s", launched.elapsed().as_secs_f64())
+            });
         }
     });
     app.insert_resource(Times { start: Instant::now(), frames: Vec::new() });

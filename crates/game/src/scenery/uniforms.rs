@@ -58,6 +58,7 @@ pub struct Globe {
     pub night_light: Vec3,
     pub far_bumps: f32,
     pub clearing: Vec3,
+    pub umbra: Vec3,
     pub climate: Vec4,
     pub cloud_drift: Vec3,
     pub cloud_base: f32,
@@ -96,7 +97,8 @@ struct Layer {
     fall: Vec4,
     bands: Vec4,
     pattern: Vec4,
-    grain: Vec4,
+    photographed: Vec4,
+    generated: Vec4,
     tint: Vec3,
     weight: f32,
     opacity: f32,
@@ -128,6 +130,17 @@ impl Layer {
         // The size of the shapes in each band of `sample_bands`. Those near the patch size lead, and finer ones fray the edges.
         let octaves = (Vec4::new(4096.0, 256.0, 16.0, 1.0) / layer.patch_size.0).map(f32::log2);
         let bands = octaves.map(|octave| (if octave > 0.0 { -0.3 } else { 0.33 } * octave).exp2()).normalize();
+        // Each grain is mostly its own, with a little of the others.
+        let [photographed, generated] = match layer.material {
+            Material::Grass => [[1.0, 0.0, 0.0, 0.3], [0.0; 4]],
+            Material::Dirt => [[0.0, 1.0, 0.0, 0.2], [0.0; 4]],
+            Material::Gravel => [[0.0, 0.2, 1.0, 0.2], [0.0; 4]],
+            Material::Rock => [[0.0, 0.25, 0.15, 0.7], [1.0, 0.0, 0.0, 0.0]],
+            Material::Sand => [[0.1, 0.1, 0.0, 0.15], [0.0, 1.0, 0.0, 0.0]],
+            Material::Snow => [[0.03, 0.0, 0.0, 0.05], [0.0, 0.0, 1.0, 0.0]],
+            Material::Regolith => [[0.15, 0.35, 0.05, 0.2], [0.0, 0.0, 0.0, 1.0]],
+        }
+        .map(Vec4::from);
         Self {
             start,
             rise: steepness(risen - start),
@@ -135,16 +148,8 @@ impl Layer {
             fall: steepness(end - falling),
             bands,
             pattern: Vec4::AXES[layer.pattern as usize],
-            // Of the photographs of grass, dirt and gravel, and of plain noise.
-            grain: Vec4::from(match layer.material {
-                Material::Grass => [1.0, 0.0, 0.0, 0.3],
-                Material::Dirt => [0.0, 1.0, 0.0, 0.2],
-                Material::Gravel => [0.0, 0.2, 1.0, 0.2],
-                Material::Rock => [0.0, 0.3, 0.3, 1.0],
-                Material::Sand => [0.15, 0.1, 0.0, 0.15],
-                Material::Snow => [0.05, 0.0, 0.0, 0.08],
-                Material::Regolith => [0.15, 0.45, 0.1, 0.2],
-            }),
+            photographed,
+            generated,
             tint: layer.tint.0,
             weight: layer.weight.0.min(1.0),
             opacity: layer.opacity.0.min(1.0),

@@ -11,6 +11,7 @@ use crate::eye::Eye;
 use crate::frame::{Cosmos, Now};
 use crate::interface::theme::{self, DIM, GREEN, INK, RED, SKY};
 use crate::interface::widgets::{self, Button};
+use crate::interface::words;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Ui, vec2};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
@@ -59,6 +60,8 @@ fn inspect(
     let Some((Placed { body, offset }, globe)) = nearest else { return Ok(()) };
     if !inspector.drafts.contains_key(&body.name) {
         inspector.obey(Asked::Reload, &cosmos, body);
+        // The top one, which heads the list.
+        inspector.chosen = usize::MAX;
     }
     let below = body.terrain.at(body.place((-*offset).to_array().into(), now.0).up()).height as f32;
 
@@ -96,7 +99,7 @@ impl Inspector {
     fn show(&mut self, ui: &mut Ui, body: &Body, below: f32, asked: &mut Option<Asked>) {
         let draft = self.drafts.get(&body.name);
         let (layers, changed) = draft.map_or((&[][..], false), |draft| (&draft.look.layers, draft.is_changed()));
-        if widgets::title_bar(ui, &format!("Layers of {}", body.name)) {
+        if widgets::title_bar(ui, &format!("{}: layers", words::capitalised(&body.name))) {
             *asked = Some(Asked::Close);
         }
         self.chosen = self.chosen.min(layers.len().saturating_sub(1));

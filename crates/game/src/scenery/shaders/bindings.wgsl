@@ -76,6 +76,8 @@ struct Globe {
     far_bumps: f32,
     // From the eye to the nearest launch site, in the noise's axes.
     clearing: vec3f,
+    // The share of sunlight that is left in a total eclipse.
+    umbra: vec3f,
     // Temperature at the equator and the poles, cooling a metre, and humidity.
     climate: vec4f,
     cloud_drift: vec3f,
@@ -100,10 +102,11 @@ struct Layer {
     rise: vec4f,
     end: vec4f,
     fall: vec4f,
-    // Weights of the four sizes of noise, of its four patterns, and of the four kinds of grain.
+    // Weights of the four sizes of noise, of its four patterns, and of the grains in `Grain`.
     bands: vec4f,
     pattern: vec4f,
-    grain: vec4f,
+    photographed: vec4f,
+    generated: vec4f,
     tint: vec3f,
     weight: f32,
     opacity: f32,

@@ -50,9 +50,14 @@ fn vertical(point: vec3f) -> vec3f {
 
 // Temperature and humidity.
 fn climate_at(up: vec3f, height: f32) -> vec2f {
-    var climate = vec2(mix(globe.climate.x, globe.climate.y, up.z * up.z), globe.climate.w);
+    var climate: vec2f;
     if globe.has_climate_map != 0u {
         climate = read_map(climate_map, map_place(up), 0.0).rg * vec2(102.0, 1.0) - vec2(60.0, 0.0);
+    } else {
+        // Wet at the equator and at 60°, dry at 30°, at the poles and on heights.
+        let regions = (textureSampleLevel(patterns, tiling, 0.3 * up, 1.0).rg - 0.5) / NOISE_SPREAD;
+        let wetness = 1.0 + 0.35 * cos(6.0 * asin(clamp(up.z, -1.0, 1.0))) + 0.25 * regions.g - height / 25e3;
+        climate = vec2(mix(globe.climate.x, globe.climate.y, up.z * up.z) + 2.0 * regions.r, saturate(globe.climate.w * wetness));
     }
     return climate - vec2(globe.climate.z * height, 0.0);
 }
@@ -127,7 +132,7 @@ struct Light {
 // On a point given from the eye, from what the air lets through.
 fn light_on(offset: vec3f, up: vec3f, height: f32, direct: vec3f, skylight: vec3f, footprint: f32) -> Light {
     let sun_height = dot(up, globe.sun);
-    let eclipse = unshaded(globe.eye + offset, footprint);
+    let eclipse = mix(globe.umbra, vec3(1.0), unshaded(globe.eye + offset, footprint));
     // Nothing on the night side is lit, however it slopes.
     let sunlight = direct * smoothstep(-0.03, 0.0, sun_height) * eclipse;
     let shadow = outside_cloud_shadow(offset, up, height, footprint) * outside_craft_shadow(globe.world_from_fixed * offset);

@@ -33,10 +33,17 @@ fn sample_bands(offset: vec3f, footprint: f32) -> mat4x4f {
     return bands;
 }
 
-// The photographs of grass, dirt and gravel, and plain noise, each about zero.
-fn sample_grain(offset: vec3f, up: vec3f, finest: vec4f, footprint: f32) -> vec4f {
+// The brightness of each material from close by, about zero.
+struct Grain {
+    // Grass, dirt and gravel, and plain noise.
+    photographed: vec4f,
+    // Cracked rock, rippled sand, wind-carved snow and cloddy regolith.
+    generated: vec4f,
+}
+
+fn sample_grain(offset: vec3f, up: vec3f, finest: vec4f, footprint: f32) -> Grain {
     if footprint > GRAIN_SIZE / 32.0 {
-        return vec4(0.0, 0.0, 0.0, 0.15 * finest.r);
+        return Grain(vec4(0.0, 0.0, 0.0, 0.15 * finest.r), vec4(0.0));
     }
     // Laid along whichever of the noise's axes is nearest to upright. Grain this fine shows no seam.
     let place = fract(globe.noise_eye_coarse / GRAIN_SIZE) + (globe.noise_eye_fine + offset) / GRAIN_SIZE + 0.01 * finest.grb;
@@ -44,7 +51,14 @@ fn sample_grain(offset: vec3f, up: vec3f, finest: vec4f, footprint: f32) -> vec4
     let flat = select(select(place.xy, place.xz, lean.y > lean.z), place.yz, lean.x > max(lean.y, lean.z));
     let level = log2(max(footprint / GRAIN_SIZE * f32(textureDimensions(materials).x), 1.0));
     let photographs = 2.0 * textureSampleLevel(materials, tiling, flat, level).rgb - 1.0;
-    return vec4(2.0 * photographs * (1.0 - footprint * 32.0 / GRAIN_SIZE), 0.15 * finest.r);
+    let seen = 1.0 - footprint * 32.0 / GRAIN_SIZE;
+    let specks = noise(patterns, offset, 1.0, footprint);
+    let cracks = 0.12 - 0.6 * exp(-9.0 * abs(finest.g + 0.15 * specks.r));
+    let crests = dot(place, vec3(19.0, 23.0, -11.0)) + 0.12 * finest.g;
+    let ripples = (0.13 + 0.05 * finest.b) * sin(2.0 * PI * crests) * saturate(1.5 - footprint / 0.03);
+    let carved = 0.05 * (0.8 - abs(finest.r)) + 0.03 * specks.g;
+    let generated = vec4(cracks + 0.12 * specks.r, ripples + 0.03 * specks.r, carved, 0.1 * specks.b + 0.06 * specks.r);
+    return Grain(vec4(2.0 * photographs * seen, 0.15 * finest.r), generated * seen);
 }
 
 fn mapped_albedo(place: vec2f, footprint: f32) -> vec3f {
@@ -68,7 +82,7 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
     let lost = 1.0 - saturate(1.25 - 10.0 * footprint / BANDS);
     let rough_site = site + vec4(0.0, 1.5 * bands[2].g, 0.7 * bands[0].g + 0.3 * bands[1].r, 0.025 * bands[0].r);
     let wild = saturate((distance(offset, globe.clearing) - CLEARING_RADIUS) / 30.0);
-    var texture = dot(grain, vec4(0.1, 0.5, 0.1, 0.3)) * f32(globe.bumps > 0.0);
+    var texture = dot(grain.photographed, vec4(0.1, 0.5, 0.1, 0.3)) * f32(globe.bumps > 0.0);
     for (var at = 0u; at < globe.layer_count; at++) {
         let curves = saturate(min((rough_site - stack.layers[at].start) * stack.layers[at].rise, (stack.layers[at].end - rough_site) * stack.layers[at].fall));
         let cover = curves.x * curves.y * curves.z * curves.w * stack.layers[at].weight * select(1.0, wild, stack.layers[at].scatter.y > 1.0);
@@ -83,7 +97,7 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
             if share > 0.5 * layer.opacity && (layer.scatter.x > 0.0 || layer.multiply == 0.0) {
                 soil.scatter = layer.scatter;
             }
-            texture = mix(texture, dot(grain, layer.grain), share);
+            texture = mix(texture, dot(grain.photographed, layer.photographed) + dot(grain.generated, layer.generated), share);
         }
     }
     // Detail just finer than the map's own.
