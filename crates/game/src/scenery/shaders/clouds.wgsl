@@ -264,7 +264,7 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
     // Seen from far above, a thick cloud is brighter than a thin one.
     shine *= mix(1.0, 0.72 + 0.2 * clamp(sight.excess, 0.0, 2.0) + 0.2 * weather.blur, flat);
     // The map's faint streaks are thin cloud, which shows only from high above.
-    let thin = 0.3 * weather.mapped * weather.mapped * smoothstep(1e4, 1e5, globe.eye_altitude);
+    let thin = weather.mapped * weather.mapped * (0.3 * smoothstep(1e4, 1e5, globe.eye_altitude) + 0.45 * smoothstep(2e3, 1.2e4, footprint));
     let colour = in.direct * shine * (1.05 + 0.2 * weather.mapped) + in.skylight + 0.4 * globe.night_light;
     return vec4(max(colour * in.through + in.glow, vec3(0.0)), 1.0) * mix(thin, 1.0, sight.opacity);
 }

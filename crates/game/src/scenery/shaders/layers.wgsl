@@ -110,8 +110,8 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
     // As the layers' patches blur, the map's own colours take over.
     soil.albedo = mix(soil.albedo, mapped, 0.45 * smoothstep(5.0, 150.0, footprint));
     // By day, the map of lights shows where towns are.
-    let town = read_map(light_map, place + 2.0 * wander * vec2(0.5, 1.0), footprint).r + 0.09 * bands[0].r + 0.05 * bands[1].b;
-    soil.albedo = mix(soil.albedo, vec3(0.24, 0.235, 0.21), 0.6 * smoothstep(0.6, 0.95, town) * smoothstep(30.0, 120.0, footprint) * near);
+    let town = read_map(light_map, place + 2.0 * wander * vec2(0.5, 1.0), footprint).r + 0.14 * bands[0].r + 0.08 * bands[1].b;
+    soil.albedo = mix(soil.albedo, vec3(0.24, 0.235, 0.21), 0.45 * smoothstep(0.7, 1.1, town) * smoothstep(30.0, 120.0, footprint) * near);
     let mottle = dot(vec4(1.2 * bands[0].r + 0.25 * bands[0].a + wide, bands[1].g, bands[2].r, bands[3].g), vec4(0.4, 0.45, 0.35, 0.3)) * near * globe.mottle;
     soil.albedo *= max(1.0 + texture, 0.1) * max(1.0 + mottle * min(soil.bumps + 0.2, 1.0), 0.1);
     return soil;

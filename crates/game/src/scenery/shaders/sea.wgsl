@@ -22,12 +22,12 @@ fn waves(offset: vec3f, period: f32, speed: f32, footprint: f32) -> vec4f {
 fn sea_at(place: vec2f, from_eye: vec3f, up: vec3f, depth: f32, temperature: f32, footprint: f32) -> Sea {
     let offset = globe.noise_from_fixed * from_eye;
     // Gusts and slicks make some stretches rougher than others.
-    let broad = noise(patterns, offset, 262144.0, 0.5 * footprint);
+    let broad = noise(patterns, offset, 262144.0, 0.7 * footprint) * resolved(262144.0, 3.0 * footprint);
     var gusts = vec4(0.0);
     if footprint < 400.0 {
         gusts = noise(patterns, offset, 4096.0, footprint) * resolved(4096.0, footprint);
     }
-    let wind = saturate(0.3 + 0.25 * depth) * (1.0 + 0.13 * gusts.g + 0.07 * gusts.r + 0.1 * broad.r);
+    let wind = saturate(0.6 + 0.15 * depth) * (1.0 + 0.13 * gusts.g + 0.07 * gusts.r + 0.1 * broad.r);
     let swell = waves(offset, 256.0, 2.0, footprint);
     let chop = waves(offset, 32.0, -1.0, footprint);
     let ripple = waves(offset, 4.0, 0.25, footprint);
@@ -64,6 +64,8 @@ fn sea_at(place: vec2f, from_eye: vec3f, up: vec3f, depth: f32, temperature: f32
     let ice = smoothstep(-7.0, -10.0, temperature + 0.3 * gusts.b + 0.6 * broad.r);
     let whitecaps = smoothstep(1.15, 1.4, crests.w + 0.16 * chop.w + 0.12 * ripple.w) * saturate(0.5 + 0.5 * ripple.w);
     let white = max(max(foam, ice), max(whitecaps, smoothstep(0.3, 1.0, rings.foam)));
+    // Each wave is a lens, and its side toward the Sun is the brighter.
+    albedo *= max(1.0 - 1.6 * dot(slope, globe.sun) + 0.035 * (swell.w + chop.w), 0.3);
     // Light comes through a crest, and through churned water, green.
     albedo += vec3(0.002, 0.014, 0.014) * (max(crests.w, 0.0) + 9.0 * rings.foam);
     return Sea(mix(albedo, vec3(0.75, 0.78, 0.8), white), normalize(up - slope + up * dot(slope, up)), roughness, 1.0 - white);

@@ -30,7 +30,7 @@ fn swell_at(offset: vec3f, shortest: f32) -> vec4f {
 
 // Waves die down toward the shore, and under ice.
 fn sea_state(depth: f32, temperature: f32) -> f32 {
-    return saturate(0.3 * depth) * smoothstep(-8.0, -5.0, temperature);
+    return saturate(0.45 * depth) * smoothstep(-8.0, -5.0, temperature);
 }
 
 struct Ripples {
