@@ -6,9 +6,10 @@ use crate::plan::Verb;
 use crate::plan::field::Field;
 use crate::plan::form::Kind;
 use crate::task::{Autopilot, Resume, Task};
-use crate::{Decision, Note, Sense};
+use crate::{Decision, Note, Sense, thrusters};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use worldline_craft::Phase;
 use worldline_flight::{Controls, Steady, TICK_SECONDS};
 use worldline_orbit::{Conic, Instant, State, Vector};
 
@@ -38,6 +39,8 @@ pub(crate) struct Burn {
     astray: f64,
     /// How many more burns may follow to make the orbit round.
     trims: u8,
+    #[serde(default)]
+    on_thrusters: bool,
 }
 
 /// Delta-v along the prograde, normal and radial axes of the unburnt orbit at the step's time.
@@ -134,16 +137,76 @@ impl fmt::Display for Circularise {
 impl Burn {
     /// How many seconds before a burn's time the craft must start to turn.
     pub fn lead(delta_v: f64, throttle: f64, sense: &Sense) -> f64 {
-        sense.vehicle.burn_time(0.5 * delta_v, throttle) + time_to_turn_round(sense).unwrap_or(0.0)
+        Self::seconds(0.5 * delta_v, throttle, sense) + time_to_turn_round(sense).unwrap_or(0.0)
     }
 
+    /// How long it takes, on the engines or on the thrusters, whichever may be used and is slower.
+    pub fn seconds(delta_v: f64, throttle: f64, sense: &Sense) -> f64 {
+        let on_thrusters = thrusters::suited_to(delta_v, sense.vehicle).map_or(0.0, |jets| jets.time_for(delta_v));
+        sense.vehicle.burn_time(delta_v, throttle).max(on_thrusters)
+    }
+
+    /// The most that a burn could deliver.
+    pub fn reach(sense: &Sense) -> f64 {
+        sense.vehicle.delta_v().max(thrusters::as_engine(sense.vehicle).map_or(0.0, |jets| jets.delta_v(0.0)))
+    }
+
+    /// An autopilot does not light a burn that it cannot finish.
+    pub fn check_reach(delta_v: f64, sense: &Sense) -> Result<(), String> {
+        let short = delta_v - Self::reach(sense);
+        if short > 0.0 {
+            Err(format!("its next burn is {delta_v:.0} m/s, which would leave it {}", out_of_propellant(short)))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A burn that was asked for by its delta-v. It uses the thrusters only if no engine is left.
     pub fn new(delta_v: Vector, throttle: f64, time: Instant, sense: &Sense) -> Result<Self, String> {
+        let has_engine = sense.vehicle.can_thrust() || sense.vehicle.stage_is_due(false);
+        Self::on(thrusters::as_engine(sense.vehicle).filter(|_| !has_engine), delta_v, throttle, time, sense)
+    }
+
+    /// A burn of an autopilot's own, on whatever suits its size.
+    pub fn chosen(delta_v: Vector, time: Instant, sense: &Sense) -> Result<Self, String> {
+        Self::check_reach(delta_v.norm(), sense)?;
+        Self::on(thrusters::suited_to(delta_v.norm(), sense.vehicle), delta_v, 1.0, time, sense)
+    }
+
+    pub fn was_lit(&self) -> bool {
+        self.lit
+    }
+
+    pub fn is_on_thrusters(&self) -> bool {
+        self.on_thrusters
+    }
+
+    fn push(&mut self, sense: &Sense) -> Outcome {
+        self.lit = sense.situation.now >= self.ignition;
+        if !self.lit {
+            return Ok(Progress::Waiting(self.ignition));
+        } else if sense.vehicle.jet_force() == 0.0 {
+            return Err(out_of_propellant(self.left));
+        }
+        let (decision, given) = thrusters::push(self.direction, self.left, sense);
+        self.left -= given;
+        Ok(Progress::Doing(decision))
+    }
+
+    fn on(
+        thrusters: Option<Phase>,
+        delta_v: Vector,
+        throttle: f64,
+        time: Instant,
+        sense: &Sense,
+    ) -> Result<Self, String> {
         if sense.grounded {
             return Err("the craft is on the ground; ascend first".into());
         }
-        let now = sense.situation.now;
+        let (now, half) = (sense.situation.now, 0.5 * delta_v.norm());
+        let early = thrusters.map_or_else(|| sense.vehicle.burn_time(half, throttle), |jets| jets.time_for(half));
         // Half a tick early, so that the first tick at or after it is the nearest one.
-        let ignition = time.plus_seconds(-sense.vehicle.burn_time(0.5 * delta_v.norm(), throttle) - 0.5 * TICK_SECONDS);
+        let ignition = time.plus_seconds(-early - 0.5 * TICK_SECONDS);
         Ok(Self {
             direction: delta_v.direction().unwrap_or(sense.situation.rigid.nose()),
             left: delta_v.norm(),
@@ -153,6 +216,7 @@ impl Burn {
             lit: false,
             astray: 0.0,
             trims: 0,
+            on_thrusters: thrusters.is_some(),
         })
     }
 }
@@ -168,7 +232,7 @@ impl Autopilot for Burn {
     fn activity(&self) -> (String, Option<Instant>) {
         match self.lit {
             true => (format!("burning, {:.0} m/s to go", self.left), None),
-            false => (format!("turning for a burn of {:.0} m/s", self.left), Some(self.ignition)),
+            false => (format!("waiting to burn {:.1} m/s", self.left), Some(self.ignition)),
         }
     }
 
@@ -193,6 +257,9 @@ impl Autopilot for Burn {
             let time = now.plus_seconds(Circularise.lead(now, sense) + TICK_SECONDS);
             *self = Self { trims: self.trims - 1, ..Circularise::burn(time, sense)? };
             return self.fly(sense, _notes);
+        }
+        if self.on_thrusters {
+            return self.push(sense);
         }
         if !self.lit {
             let can_turn = time_to_turn_round(sense).is_some();

@@ -203,6 +203,7 @@ impl Pilot {
     /// For a craft that has been carried by another, and whose waiting was worked out for somewhere else.
     pub fn set_free(&mut self) {
         (self.task, self.manual) = (None, Manual { hold: self.manual.hold, ..Manual::default() });
+        self.since = None;
     }
 
     /// Whether the plan, or the player's thrusters, are bringing the craft in to dock.
@@ -245,7 +246,8 @@ impl Pilot {
     /// A craft is in orbit however it got there: by hand, as a payload, or from the start.
     fn notice_orbit(&mut self, sense: &Sense) {
         let situation = sense.situation;
-        let busy = sense.delta_v_gained > 0.0 || (matches!(self.task, Some(Task::Ascent(_))) && !self.overridden);
+        let busy = sense.delta_v_gained > 0.0
+            || (matches!(self.task, Some(Task::Ascent(_) | Task::Launch(_))) && !self.overridden);
         if !(busy || sense.grounded || situation.in_air()) && self.marks.get("orbit").is_none() {
             let conic = situation.conic();
             if conic.periapsis() > floor(situation.body) && conic.apoapsis().is_some_and(|top| top < situation.body.soi)

@@ -1,8 +1,9 @@
 //! What the present step is busy with.
 
 use crate::decision::Outcome;
+use crate::series::Series;
 use crate::wait::Wait;
-use crate::{Note, Sense};
+use crate::{Note, Sense, orbital};
 use serde::{Deserialize, Serialize};
 use worldline_orbit::Instant;
 
@@ -70,6 +71,13 @@ macro_rules! tasks {
 tasks! {
     Ascent(crate::ascent::Ascent),
     Burn(crate::burn::Burn),
+    Launch(crate::ascent::Launch),
+    Reshaping(Series<orbital::apsis::Reshaping>),
+    Turning(Series<orbital::plane::Turning>),
+    Phasing(Series<orbital::phase::Phasing>),
+    Keeping(Series<orbital::station::Keeping>),
+    Meeting(Series<orbital::rendezvous::Meeting>),
+    Voyage(Series<crate::transfer::Voyage>),
     Staging(crate::raw::Staging),
     Operating(crate::operate::Operating),
 }

@@ -3,6 +3,7 @@
 //! On a coast the trigger is found ahead as a root, and the pilot sleeps until then. Under thrust or in
 //! air, where the pilot is asked on every tick anyway, it is caught as it passes.
 
+use crate::solve::bisect;
 use crate::{Marks, Note, Sense, Step, Trigger};
 use serde::{Deserialize, Serialize};
 use worldline_flight::{Gravity, Local};
@@ -211,14 +212,11 @@ fn next_crossing(trigger: &Trigger, body: &Body, conic: &Conic) -> Option<Instan
             break;
         }
         let ahead = apsides.into_iter().flatten().filter(|apsis| *apsis > early);
-        let mut late = ahead.fold(early + turning_time(body, state).max(1e-3), f64::min);
+        let late = ahead.fold(early + turning_time(body, state).max(1e-3), f64::min);
         let after = read(late)?;
         if crosses(trigger, before, after) {
-            for _ in 0..40 {
-                let middle = 0.5 * (early + late);
-                *if crosses(trigger, before, read(middle)?) { &mut late } else { &mut early } = middle;
-            }
-            return Some(conic.epoch.plus_seconds(late));
+            let crossed = |seconds| read(seconds).is_some_and(|after| crosses(trigger, before, after));
+            return Some(conic.epoch.plus_seconds(bisect(early, late, crossed)));
         }
         (early, before) = (late, after);
     }

@@ -42,6 +42,11 @@ impl Phase {
         (self.start_mass - self.end_mass) / self.mass_flow
     }
 
+    /// Seconds to gain `delta_v` in vacuum, or to burn it all if that is less.
+    pub fn time_for(&self, delta_v: f64) -> f64 {
+        self.start_mass * (1.0 - exp(-delta_v.min(self.delta_v(0.0)) / self.exhaust_speed())) / self.mass_flow
+    }
+
     pub fn delta_v(&self, pressure: f64) -> f64 {
         self.thrust(pressure) / self.mass_flow * log(self.start_mass / self.end_mass)
     }
@@ -92,9 +97,8 @@ impl Vehicle {
     pub fn burn_time(&self, mut delta_v: f64, throttle: f64) -> f64 {
         let mut seconds = 0.0;
         for phase in self.phases(throttle) {
-            let gained = delta_v.min(phase.delta_v(0.0));
-            seconds += phase.start_mass * (1.0 - exp(-gained / phase.exhaust_speed())) / phase.mass_flow;
-            delta_v -= gained;
+            seconds += phase.time_for(delta_v);
+            delta_v -= delta_v.min(phase.delta_v(0.0));
         }
         seconds
     }

@@ -7,12 +7,13 @@ mod guidance;
 mod orbit;
 mod plane;
 mod sketch;
+mod window;
 
 use crate::attitude::{Target, accelerations};
 use crate::burn::{Burn, Circularise};
 use crate::decision::{Outcome, Progress, out_of_propellant};
 use crate::plan::Verb;
-use crate::task::Autopilot;
+use crate::task::{Autopilot, Resume};
 use crate::wait::next_apsis;
 use crate::{Decision, Note, Sense};
 use guidance::{Insertion, Law, Leg, Planar, Problem};
@@ -21,6 +22,7 @@ pub(crate) use plane::Compass;
 use plane::Plane;
 use serde::{Deserialize, Serialize};
 use sketch::{Climb, Sketch, throttle_for};
+pub(crate) use window::Launch;
 use worldline_flight::boundary::floor;
 use worldline_flight::{Controls, Situation};
 use worldline_orbit::{Instant, State, Vector};
@@ -80,7 +82,7 @@ fn planar(state: State, up: Vector, heading: Vector) -> Planar {
 }
 
 impl Ascent {
-    pub fn new(orbit: Orbit, sense: &Sense) -> Result<Self, String> {
+    pub fn new(orbit: Orbit, normal: Option<Vector>, sense: &Sense) -> Result<Self, String> {
         let (situation, body) = (sense.situation, sense.situation.body);
         let (radius, surface) = (body.shape.equatorial_radius() + orbit.altitude, body.shape.equatorial_radius());
         if radius <= floor(body) || radius >= body.soi {
@@ -95,14 +97,14 @@ impl Ascent {
             return Err("the craft is in orbit already; use a burn".into());
         }
         let (compass, state) = (Compass::at(situation), situation.rigid.state);
-        let mut plane = Plane::new(&orbit, &compass)?;
-        if !sense.grounded {
+        let mut plane = Plane::new(&orbit, normal, &compass)?;
+        if !sense.landed {
             plane.follow(&compass, state.velocity);
         }
         let phases = sense.vehicle.phases(1.0);
         let first = phases.first().ok_or("no engine has any propellant")?;
         let (thrust, weight) = (first.thrust(situation.air.pressure), situation.weight(sense.vehicle.mass().mass));
-        if sense.grounded && thrust <= weight {
+        if sense.landed && thrust <= weight {
             return Err(format!("its engines give {:.0} kN here, and it weighs {:.0} kN", thrust / 1e3, weight / 1e3));
         }
 
@@ -155,6 +157,16 @@ impl Autopilot for Ascent {
         }
     }
 
+    /// Once the first burn is over, the craft may be in orbit already.
+    fn resume(&mut self, now: Instant) -> Resume {
+        match &mut self.stage {
+            Stage::Climbing { .. } | Stage::Guided { .. } => return Resume::Afresh,
+            Stage::Trimming(burn) | Stage::Circularising(burn) => drop(burn.resume(now)),
+            Stage::Coasting { .. } => {}
+        }
+        Resume::GoOn
+    }
+
     fn fly(&mut self, sense: &Sense, notes: &mut Vec<Note>) -> Outcome {
         match &mut self.stage {
             Stage::Climbing { spent, .. } | Stage::Guided { spent, .. } => {
@@ -201,7 +213,12 @@ impl Ascent {
             ([conic.periapsis(), conic.apoapsis().unwrap_or(f64::INFINITY)], conic.inclination(situation.north_pole()));
         let level = apsides.iter().all(|apsis| (apsis - radius).abs() <= ACCEPTED.0)
             && apsides[0] > situation.body.outer_radius();
-        if level && self.orbit.inclination.is_none_or(|asked| (inclination - asked).abs() <= ACCEPTED.1) {
+        if level
+            && self
+                .plane
+                .inclination(situation.north_pole())
+                .is_none_or(|asked| (inclination - asked).abs() <= ACCEPTED.1)
+        {
             return Ok(());
         }
         let [low, high] = apsides.map(|apsis| (apsis - situation.body.shape.equatorial_radius()) / 1e3);
@@ -290,7 +307,7 @@ impl Ascent {
                     self.guide(sense, compass, law, (law.duration < PLANE_BLIND).then_some(normal));
                     return self.target(sense, compass);
                 }
-                let (heading, in_plane, across) = self.yaw(state, compass.up, normal);
+                let (heading, in_plane, across) = self.yaw(state, compass.up, normal, law);
                 let nose = heading * in_plane + heading.cross(compass.up) * across + compass.up * law.slope;
                 (nose / nose.norm(), normal)
             }
@@ -302,11 +319,19 @@ impl Ascent {
     }
 
     /// The heading in the plane with that normal, and the cosine and sine of the yaw to the right of
-    /// it that lies along the level velocity still to be gained.
-    fn yaw(&self, state: State, up: Vector, normal: Vector) -> (Vector, f64, f64) {
+    /// it that lies along the level velocity still to be gained, with more to close on a fixed plane.
+    fn yaw(&self, state: State, up: Vector, normal: Vector, law: Law) -> (Vector, f64, f64) {
         let heading = normal.cross(up).direction().unwrap_or_else(|| up.any_normal());
         let ahead = (self.insertion.speed - state.velocity.dot(heading)).max(0.013 * self.insertion.speed);
-        let aside = (-state.velocity.dot(heading.cross(up))).clamp(-ahead, ahead);
+        let drift = state.velocity.dot(heading.cross(up));
+        // Steering that falls steadily through zero adds no speed, and moves the cut-off by a sixth of its first
+        // value times the delta-v and the duration.
+        let veer = self.plane.normal.map_or(0.0, |fixed| {
+            let miss = window::EARLY * law.duration * drift - state.position.dot(fixed);
+            let fade = (2.0 * law.duration / PLANE_BLIND - 1.0).clamp(0.0, 1.0);
+            (-6.0 * miss / (law.duration * law.delta_v).max(1.0)).clamp(-0.6, 0.6) * fade
+        });
+        let aside = (veer * ahead - drift).clamp(-ahead, ahead);
         let length = (ahead * ahead + aside * aside).sqrt();
         (heading, ahead / length, aside / length)
     }
@@ -316,7 +341,7 @@ impl Ascent {
         let state = sense.situation.rigid.state;
         self.plane.follow(compass, state.velocity);
         let normal = normal.unwrap_or_else(|| compass.up.cross(self.plane.heading(compass, state.velocity)));
-        let (heading, in_plane, _) = self.yaw(state, compass.up, normal);
+        let (heading, in_plane, _) = self.yaw(state, compass.up, normal, last);
         let legs = &Leg::all(&sense.vehicle.phases(1.0), sense.situation.body);
         let problem = Problem {
             mu: sense.situation.body.mu,

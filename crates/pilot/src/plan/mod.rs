@@ -8,8 +8,9 @@ pub mod form;
 mod trigger;
 
 use crate::burn::{Circularise, Impulse};
+use crate::orbital::{apsis, phase, plane, rendezvous, station};
 use crate::task::Task;
-use crate::{Manual, Orbit, Sense, operate, raw};
+use crate::{Flyby, Manual, Orbit, Sense, Transfer, operate, raw};
 use field::Field;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -125,6 +126,14 @@ macro_rules! actions {
 actions! {
     Ascend(Orbit) "ascend" "Flies from the ground to a circular orbit.";
     Burn(Impulse) "burn" "Burns a given delta-v, half of it before the step's time.";
+    ChangeApsis(apsis::Apsides) "change-apsis" "Raises or lowers an apsis or both, each by a burn at the other.";
+    ChangePlane(plane::OrbitPlane) "change-plane" "Turns the orbit into another plane, where the two cross.";
+    Phase(phase::Phase) "phase" "Drifts along the orbit to a slot, and stops there.";
+    KeepStation(station::Station) "keep-station" "Goes back to a slot whenever it drifts; with no keys, to where it is now.";
+    Rendezvous(rendezvous::Rendezvous) "rendezvous" "Comes to rest near another craft, in its orbit.";
+    Transfer(Transfer) "transfer" "Leaves for another body, and corrects the course until just before the periapsis there.";
+    Flyby(Flyby) "flyby" "Leaves for another body, passes it, and ends beyond it.";
+    Capture(apsis::Capture) "capture" "Brakes into orbit at the next periapsis of a moon or planet.";
     Throttle(raw::Throttle) "throttle" "Sets the throttle, and leaves it there.";
     Attitude(raw::Attitude) "attitude" "Starts to hold a direction, and goes on holding it.";
     Translate(operate::Translate) "translate" "Sets the thrusters or the driven wheels, and leaves them so.";
