@@ -108,6 +108,14 @@ impl<'a> Sketch<'a> {
         self.legs(from, until).map(|leg| leg.from.body).find(|body| body.parent == Some(from.body.id))
     }
 
+    /// When thin air brings a low orbit down, if it does by then.
+    pub fn decay(&self, from: Point<'a>, until: Instant) -> Option<Instant> {
+        let height = from.conic().periapsis() - from.body.shape.equatorial_radius();
+        let last =
+            (self.is_precise() && height < 3.0 * from.body.air_top()).then(|| self.legs(from, until).last())??;
+        (last.coast.end == Some((last.until, Ending::Floor))).then_some(last.until)
+    }
+
     /// When the path leaves the sphere of influence that it is in, if it does by then.
     pub fn exit(&self, from: Point<'a>, until: Instant) -> Option<Instant> {
         self.legs(from, until).find(|leg| Some(leg.from.body.id) == from.body.parent).map(|leg| leg.from.time)

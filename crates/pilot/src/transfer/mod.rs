@@ -22,6 +22,8 @@ use worldline_flight::boundary::floor;
 use worldline_orbit::{Instant, Vector};
 use worldline_planet::{Body, System};
 
+const NO_TRANSFER: &str = "no transfer fits those dates";
+
 /// Limits on a departure, which a launch and the transfer after it should share.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -151,7 +153,7 @@ pub(crate) fn departure<'a>(
     let transfer = Transfer { to: to.to_owned(), ..Transfer::default() };
     let route = transfer.goal(system, from, next_hop(system, from, last), End::Capture, now)?.route;
     let dates = if sense.grounded { dates } else { Dates { depart: Some(now), within: None, ..dates } };
-    let choice = route.choose_freely(&dates.window(now, 1.0), radius).ok_or("no transfer fits those dates")?;
+    let choice = route.choose_freely(&dates.window(now, 1.0), radius).ok_or(NO_TRANSFER)?;
     let flight = move |time: Instant| dates.arrive.map_or(choice.flight, |arrive| arrive.seconds_since(time));
     Ok((choice.time, move |time| route.heading(time, flight(time))))
 }

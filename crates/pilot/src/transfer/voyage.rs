@@ -1,19 +1,19 @@
 //! Flying a transfer: choosing it, solving its burn on the real path, and correcting it on the way.
 
 use super::goal::{Goal, Mark, asymptote};
-use super::route::{Choice, End, Way, next_hop};
-use super::{Dates, Flyby, Until};
+use super::route::{Choice, End, Way, Window, next_hop};
+use super::{Dates, Flyby, NO_TRANSFER, Until};
 use crate::burn::Burn;
 use crate::orbital::apsis::{Capture, Reshaping};
 use crate::orbital::ellipse::Ellipse;
 use crate::orbital::{km, longest_lead};
 use crate::series::{Next, Planner, Trial, at_once, soonest};
 use crate::sketch::{Arrival, Point, Sketch};
-use crate::solve::correct;
+use crate::solve::{correct, correct_along};
 use crate::{Note, Sense};
 use serde::{Deserialize, Serialize};
 use worldline_orbit::calendar::Scale;
-use worldline_orbit::{BodyId, Instant, Vector};
+use worldline_orbit::{BodyId, Instant, State, Vector};
 use worldline_planet::Body;
 
 /// The course is first looked at after this share of the flight, and then whenever what is left has fallen to the second.
@@ -148,11 +148,15 @@ impl Voyage {
         if let Some(time) = chosen.filter(|time| *time > now) {
             window.lasts = Some(time.seconds_since(window.opens).max(0.0) + 0.6 * period);
         }
-        let choice = match orbit {
-            Ok(orbit) => goal.route.choose(&window, &orbit, orbit.drifting(sense.space, here)),
-            Err(_) => goal.route.choose_now(&window, here.conic().at(window.opens)),
+        let choose = |window: &Window| match orbit {
+            Ok(orbit) => goal.route.choose(window, &orbit, orbit.drifting(sense.space, here)),
+            Err(_) => goal.route.choose_now(window, here.conic().at(window.opens)),
         };
-        let choice = choice.ok_or("no transfer fits those dates")?;
+        let mut choice = choose(&window).ok_or(NO_TRANSFER)?;
+        if let Some(decay) = sketch.decay(here, choice.time.plus_seconds(0.5 * choice.time.seconds_since(now))) {
+            window.lasts = Some((0.5 * decay.seconds_since(window.opens)).max(period));
+            choice = choose(&window).ok_or(NO_TRANSFER)?;
+        }
         if choice.time.seconds_since(now) > 2.0 * period + lead + 1.0 {
             self.stage = Stage::Choosing(Some(choice.time));
             let (title, leaving) = (&goal.route.to.title, date(choice.time));
@@ -182,13 +186,22 @@ impl Voyage {
         let parked = sketch.coast(here, choice.time).state;
         let stride = 0.5 * crate::turning_time(here.body, parked).min(0.01 * choice.flight);
         let before = sketch.coast(here, choice.time.plus_seconds(-lead - 8.0 * stride).max(here.time));
-        let (guess, _) = route.impulse(parked, choice.time, choice.flight).ok_or("no transfer fits those dates")?;
+        let (guess, _) = route.impulse(parked, choice.time, choice.flight).ok_or(NO_TRANSFER)?;
         let rough = |time: Instant| Trial::with(sketch.rough(), before, time, sense);
         let solve = |trial: &Trial, guess, mark: &dyn Fn(&Arrival) -> Mark| {
             Aimer { trial, body: route.to, expected }.solve(guess, mark)
         };
 
         let mut trial = rough(choice.time);
+        // A finite burn needs more than the impulse to reach the same energy.
+        let energy =
+            Point { state: State { velocity: parked.velocity + guess, ..parked }, ..trial.unburnt }.conic().energy();
+        let lacking = |delta_v| {
+            Some(trial.cut_off(delta_v))
+                .filter(|end| end.body.id == here.body.id)
+                .map(|end| end.conic().energy() / energy - 1.0)
+        };
+        let guess = correct_along(guess, parked.orbital_axes()[0], 1e-4, lacking);
         let first = Aimer { trial: &trial, body: route.to, expected }.arrival(guess);
         let first = first
             .ok_or_else(|| format!("the burn for {} is too long for this orbit; raise it first", route.to.title))?;
@@ -203,7 +216,8 @@ impl Voyage {
             normal: (route.way != Way::Up).then_some(own * side),
             time: Some(expected),
         };
-        let solved = [plain, Mark { time: None, ..plain }]
+        let solved = [(plain.normal, plain.time), (plain.normal, None), (None, plain.time), (None, None)]
+            .map(|(normal, time)| Mark { normal, time, ..plain })
             .into_iter()
             .find_map(|mark| Some((mark, solve(&trial, guess, &|_| mark)?)));
         let (plain, mut delta_v) = solved.ok_or_else(|| {
