@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use std::fmt::Display;
 use std::ops::Range;
 use toml::Spanned;
+use toml::de::DeTable;
 
 #[derive(Debug, Clone)]
 pub struct Document {
@@ -22,13 +23,24 @@ impl Document {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        toml::from_str(&self.text).map_err(|error| {
+        self.parse_edited(|_| Ok(()))
+    }
+
+    /// Lets `edit` change the tables, which still know their lines, before they are read.
+    pub fn parse_edited<T: DeserializeOwned>(
+        &self,
+        edit: impl FnOnce(&mut DeTable) -> Result<(), Problem>,
+    ) -> Result<T, Problem> {
+        let problem = |error: toml::de::Error| {
             let cause = reword(error.message());
             match error.span() {
                 Some(span) => self.problem_in(span, cause),
                 None => Problem::in_file(&self.file, cause),
             }
-        })
+        };
+        let mut table = DeTable::parse(&self.text).map_err(problem)?;
+        edit(table.get_mut())?;
+        T::deserialize(toml::Deserializer::from(table)).map_err(problem)
     }
 
     /// A problem on the line where `value` was written.

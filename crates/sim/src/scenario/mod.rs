@@ -1,7 +1,9 @@
 //! Scenarios: a start, some craft, and their plans.
 
+mod formula;
 mod origin;
 mod plan;
+mod template;
 
 use crate::Universe;
 use origin::{Pads, StateFile};
@@ -58,6 +60,9 @@ struct ScenarioFile {
     solver: Solver,
     #[serde(default)]
     craft: Vec<CraftFile>,
+    /// Taken out before this is read, and known here only so that a misspelling of it is put right.
+    #[serde(rename = "parameters")]
+    _parameters: Option<serde::de::IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -93,13 +98,28 @@ struct Context<'a> {
 impl Scenario {
     /// A file by its path, or a built-in example by its name.
     pub fn open(universe: &Universe, name: &str) -> Result<Self, Problems> {
+        Self::open_with(universe, name, &[])
+    }
+
+    /// The same with other texts for some of its parameters, or for its `start`, `duration` or `gravity`.
+    pub fn open_with(universe: &Universe, name: &str, overrides: &[(&str, &str)]) -> Result<Self, Problems> {
         let source = universe.scenario_source(name)?;
-        Self::read(universe, &source.document, &source.folder)
+        Self::read_with(universe, &source.document, &source.folder, overrides)
     }
 
     /// Paths in the document are relative to `folder`.
     pub fn read(universe: &Universe, document: &Document, folder: &Path) -> Result<Self, Problems> {
-        let (file, system): (ScenarioFile, _) = (document.parse()?, &*universe.system);
+        Self::read_with(universe, document, folder, &[])
+    }
+
+    fn read_with(
+        universe: &Universe,
+        document: &Document,
+        folder: &Path,
+        overrides: &[(&str, &str)],
+    ) -> Result<Self, Problems> {
+        let file: ScenarioFile = document.parse_edited(|scenario| template::expand(document, scenario, overrides))?;
+        let system = &*universe.system;
         let start =
             date_in_span(&file.start.get_ref().0, system).map_err(|cause| document.problem(&file.start, cause))?;
         let (context, mut problems) = (Context { system, document, folder, start }, Problems::default());

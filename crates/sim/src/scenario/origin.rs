@@ -22,14 +22,28 @@ const FASTEST_SPIN: f64 = 100.0;
 #[serde(deny_unknown_fields)]
 pub(super) struct StateFile {
     center: Option<Spanned<String>>,
-    position_km: Option<Spanned<Vec<Finite>>>,
-    velocity_km_s: Option<Spanned<Vec<Finite>>>,
+    position_km: Option<Spanned<Vec<Number>>>,
+    velocity_km_s: Option<Spanned<Vec<Number>>>,
     file: Option<Spanned<String>>,
     object: Option<String>,
     pointing: Option<Aim>,
     /// Roll, pitch and yaw.
     #[serde(default)]
     spin: [AngularRate; 3],
+}
+
+/// A finite number, or the text that a formula has left of one.
+#[derive(Deserialize)]
+#[serde(try_from = "toml::Value")]
+struct Number(f64);
+
+impl TryFrom<toml::Value> for Number {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let value = value.as_str().and_then(|text| text.parse().ok()).map_or(value, toml::Value::Float);
+        Finite::deserialize(value).map(|number| Self(number.0)).map_err(|error| error.message().to_owned())
+    }
 }
 
 /// How many of each site's pads are taken.
@@ -94,7 +108,7 @@ impl StateFile {
     /// `None` if the keys are not one of the two sets.
     fn state(&self, context: &Context) -> Option<Result<(BodyId, State), Problem>> {
         let document = context.document;
-        let vector = |given: &Spanned<Vec<Finite>>| match given.get_ref()[..] {
+        let vector = |given: &Spanned<Vec<Number>>| match &given.get_ref()[..] {
             [x, y, z] => Ok(Vector::new(x.0, y.0, z.0) * 1e3),
             _ => Err(document.problem(given, "a vector has three numbers: x, y and z")),
         };
