@@ -1,41 +1,49 @@
 //! Craft on screen, with their exhaust, their launch pads and their smoke.
 
-mod livery;
+mod joint;
 mod model;
 mod pad;
 mod parts;
 mod plume;
+mod pose;
+mod skin;
 mod smoke;
 mod surfaces;
+mod workshop;
+
+#[allow(unused_imports)]
+pub use skin::Tint;
+#[allow(unused_imports)]
+pub use workshop::{PartModel, Workshop};
 
 use crate::eye::{Eye, wide, wide_turn};
 use crate::frame::Phase;
 use crate::session::Session;
 use bevy::prelude::*;
 use std::collections::HashSet;
-use surfaces::Workshop;
-use worldline_orbit::Vector;
-use worldline_sim::{Craft, CraftId, Status};
+use worldline_orbit::{Instant, Vector};
+use worldline_sim::{Craft, CraftId};
 
 /// A thing is not drawn from farther away than this many times its size.
 const RANGE: f64 = 4000.0;
 
-/// The model of one craft, in the craft's own axes. Staging changes the structure, and so replaces it.
-#[derive(Component, Clone, Copy, PartialEq, Eq, Hash)]
+/// The model of one craft, in the craft's own axes. A new structure, as after staging or docking, replaces it.
+#[derive(Component)]
 struct Hull {
     craft: CraftId,
     structure: u64,
+    /// The moment for which its parts were last posed.
+    posed: Option<Instant>,
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((surfaces::plugin, plume::plugin, pad::plugin, smoke::plugin));
-    app.add_systems(Update, (build, place, plume::burn).chain().in_set(Phase::Place));
+    app.init_resource::<workshop::Shelf>().add_plugins((skin::plugin, plume::plugin, pad::plugin, smoke::plugin));
+    app.add_systems(Update, (build, place, pose::follow, joint::articulate, plume::burn).chain().in_set(Phase::Place));
 }
 
-impl Hull {
-    fn of(craft: &Craft) -> Self {
-        Self { craft: craft.id, structure: craft.vehicle.structure().digest() }
-    }
+fn install_shader(app: &mut App, handle: &Handle<Shader>, name: &str, built_in: &str) {
+    let shader = Shader::from_wgsl(crate::scenery::read_shader(name, built_in), name.to_owned());
+    app.world_mut().resource_mut::<Assets<Shader>>().insert(handle, shader).expect("a uuid is always a valid id");
 }
 
 /// From the eye to the craft's origin.
@@ -52,20 +60,21 @@ fn build(
     mut workshop: Workshop,
     mut nozzles: plume::Nozzles,
 ) {
-    let visible = |craft: &&Craft| {
-        craft.status() != Status::Destroyed && offset(&session, &eye, craft).norm() < RANGE * craft.vehicle.reach()
-    };
+    let visible =
+        |craft: &&Craft| !craft.is_gone() && offset(&session, &eye, craft).norm() < RANGE * craft.vehicle.reach();
+    let key = |craft: &Craft| (craft.id, craft.vehicle.structure().digest());
     let wanted: Vec<&Craft> = session.simulation.fleet().filter(visible).collect();
-    let mut missing: HashSet<Hull> = wanted.iter().map(|craft| Hull::of(craft)).collect();
+    let mut missing: HashSet<_> = wanted.iter().map(|craft| key(craft)).collect();
     for (entity, hull) in &hulls {
-        if !missing.remove(hull) {
+        if !missing.remove(&(hull.craft, hull.structure)) {
             commands.entity(entity).despawn();
         }
     }
-    for craft in wanted.into_iter().filter(|craft| missing.contains(&Hull::of(craft))) {
+    for craft in wanted.into_iter().filter(|craft| missing.contains(&key(craft))) {
         let structure = craft.vehicle.structure();
-        let mut hull = workshop.spawn(&mut commands, parts::model(structure.parts()));
-        nozzles.fit(hull.insert(Hull::of(craft)), craft.id, structure);
+        let mut hull = workshop.parts(&mut commands, structure.parts());
+        hull.insert(Hull { craft: craft.id, structure: structure.digest(), posed: None });
+        nozzles.fit(&mut hull, craft.id, structure);
     }
 }
 

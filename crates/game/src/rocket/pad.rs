@@ -2,9 +2,9 @@
 //!
 //! Its axes are those of that rocket: x up, y south and z east.
 
+use super::Workshop;
 use super::model::{Coat, Model, ROUND, Surface, around};
 use super::parts::{STEEL, WHITE};
-use super::surfaces::Workshop;
 use crate::eye::{Eye, wide, wide_turn};
 use crate::frame::Phase;
 use crate::session::{Opened, Session};
@@ -17,7 +17,7 @@ use worldline_orbit::{BodyId, Hull, Rotation};
 use worldline_planet::Place;
 use worldline_sim::Simulation;
 
-const CONCRETE: Coat = Coat(Surface::Matt, Vec3::new(0.3, 0.29, 0.265));
+const CONCRETE: Coat = Coat(Surface::Concrete, Vec3::new(0.3, 0.29, 0.265));
 const ASPHALT: Coat = Coat(Surface::Matt, Vec3::new(0.075, 0.075, 0.08));
 const GIRDER: Coat = Coat(Surface::Paint, Vec3::new(0.085, 0.09, 0.1));
 const RED: Coat = Coat(Surface::Paint, Vec3::new(0.4, 0.035, 0.02));
@@ -64,7 +64,7 @@ fn build(
                 let [a, b] = [*other, pad].map(|pad| ground_frame(simulation, &eye, pad).translation);
                 a.distance(b) < 400.0
             });
-            workshop.spawn(&mut commands, complex(rocket, first_here)).insert(Complex(index));
+            commands.spawn((workshop.mould(&complex(rocket, first_here)), Complex(index)));
         }
     }
 }
@@ -127,27 +127,11 @@ fn launch_mount(model: &mut Model, reach: f32, (grip_height, grip_radius): (f32,
     }
 }
 
-/// A square frame of girders, narrowing from the first of `half_widths` to the second.
-fn lattice(model: &mut Model, coat: Coat, foot: Vec3, height: f32, half_widths: [f32; 2], storeys: u32, girder: f32) {
-    let corner = |storey: u32, at: u32| {
-        let share = storey as f32 / storeys as f32;
-        let half = half_widths[0].lerp(half_widths[1], share);
-        foot + around(height * share, half * 2f32.sqrt(), FRAC_PI_4 + at as f32 * FRAC_PI_2)
-    };
-    for at in 0..4 {
-        model.beam(coat, corner(0, at), corner(storeys, at), girder);
-        for storey in 0..storeys {
-            model.beam(coat, corner(storey + 1, at), corner(storey + 1, at + 1), 0.6 * girder);
-            model.beam(coat, corner(storey, at + storey % 2), corner(storey + 1, at + 1 - storey % 2), 0.5 * girder);
-        }
-    }
-}
-
 /// West of the rocket, which turns east. Its arms stand just clear of the widest part.
 fn tower(model: &mut Model, height: f32, reach: f32, girth: impl Fn(f32) -> Option<f32>) {
     let (half, storeys) = ((0.05 * height).clamp(1.2, 5.0), (height / 4.5).ceil().max(2.0) as u32);
     let foot = vec3(0.0, -1.5, -(reach + half + 4.5));
-    lattice(model, GIRDER, foot, height, [half, half], storeys, 0.17 * half);
+    model.lattice(GIRDER, foot, height, [half, half], storeys, 0.17 * half);
     let mut storey_of = |coat, from: f32, to: f32, half: f32| {
         model.block(coat, foot + vec3(from, -half, -half), foot + vec3(to, half, half))
     };
@@ -171,7 +155,7 @@ fn tower(model: &mut Model, height: f32, reach: f32, girth: impl Fn(f32) -> Opti
 /// Lightning masts, tanks, a water tower, a hangar and the roads between them.
 fn grounds(model: &mut Model, mast_height: f32) {
     for foot in [vec3(0.0, -62.0, -58.0), vec3(0.0, -62.0, 58.0), vec3(0.0, 40.0, -75.0), vec3(0.0, 40.0, 75.0)] {
-        lattice(model, WHITE.shaded(0.5), foot, 0.8 * mast_height, [2.2, 0.5], 12, 0.34);
+        model.lattice(WHITE.shaded(0.5), foot, 0.8 * mast_height, [2.2, 0.5], 12, 0.34);
         model.vessel(WHITE, foot + Vec3::X * 0.79 * mast_height, 0.42, 0.22 * mast_height);
         model.block(CONCRETE, foot + vec3(FOOTING, -3.5, -3.5), foot + vec3(0.6, 3.5, 3.5));
     }
@@ -184,14 +168,14 @@ fn grounds(model: &mut Model, mast_height: f32) {
     pave(CONCRETE.shaded(0.85), (-330.0, -150.0), (-250.0, -10.0), 0.15);
 
     model.vessel(WHITE, vec3(2.0, -128.0, 118.0), 8.0, 16.0);
-    lattice(model, GIRDER, vec3(0.0, -128.0, 118.0), 8.0, [5.5, 5.5], 1, 0.6);
+    model.lattice(GIRDER, vec3(0.0, -128.0, 118.0), 8.0, [5.5, 5.5], 1, 0.6);
     for z in [78.0, 86.0, 94.0] {
         model.vessel(WHITE, vec3(-1.0, -120.0, z), 2.6, 17.0);
     }
     model.beam(STEEL, vec3(0.8, -112.0, 90.0), vec3(0.8, -30.0, 20.0), 0.7);
 
     let water = vec3(0.0, -170.0, -120.0);
-    lattice(model, WHITE.shaded(0.7), water, 36.0, [5.0, 2.8], 4, 0.55);
+    model.lattice(WHITE.shaded(0.7), water, 36.0, [5.0, 2.8], 4, 0.55);
     model.vessel(WHITE, water + Vec3::X * 33.0, 6.0, 13.0);
 
     let gable = |z: f32, side: f32| {

@@ -63,7 +63,7 @@ pub fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader).expect("a uuid is always a valid id");
     let mut model = Model::default();
     model.turn(Coat(Surface::Paint, Vec3::ONE), &[Vec2::ZERO, Vec2::Y, Vec2::new(-1.0, 1.0), Vec2::NEG_X], ROUND);
-    let bound = app.world_mut().resource_mut::<Assets<Mesh>>().add(model.surfaces[0].mesh());
+    let bound = app.world_mut().resource_mut::<Assets<Mesh>>().add(model.faces.mesh());
     app.add_plugins(MaterialPlugin::<Flame>::default()).insert_resource(Bound(bound.clone()));
     // A flame of no size is always drawn, so that the shader is compiled before the first ignition.
     let pilot = app.world_mut().resource_mut::<Assets<Flame>>().add(Flame { size: Vec4::ONE, ..default() });

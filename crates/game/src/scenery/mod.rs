@@ -33,6 +33,8 @@ mod texture;
 mod timing;
 mod uniforms;
 
+pub use light::Daylight;
+pub use pipelines::read_shader;
 pub use quality::Quality;
 pub use settings::{Choices, Settings};
 
