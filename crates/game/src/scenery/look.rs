@@ -163,7 +163,7 @@ pub enum Material {
     Regolith,
 }
 
-/// In the order of the channels of [`super::noise::patterns`].
+/// The first four are in the order of the channels of [`super::noise::patterns`].
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Pattern {
@@ -171,6 +171,8 @@ pub enum Pattern {
     Drifts,
     Clumps,
     Fields,
+    /// Winding lines: the contours of drifts.
+    Veins,
 }
 
 /// Where a curve starts to rise from zero, reaches one, starts to fall and is zero again.

@@ -1,7 +1,7 @@
 //! The numbers that the shaders read. Each struct mirrors its namesake in `bindings.wgsl`, where the fields are explained.
 
 use super::air::Optics;
-use super::look::{self, Blend, Look, MOST_LAYERS, Material};
+use super::look::{self, Blend, Look, MOST_LAYERS, Material, Pattern};
 use super::sets::{self, MOST_KINDS, Sets};
 use super::splash::MOST_SPLASHES;
 use bevy::prelude::*;
@@ -104,6 +104,7 @@ struct Layer {
     opacity: f32,
     softness: f32,
     multiply: f32,
+    veins: f32,
     bumps: f32,
     scatter: Vec4,
 }
@@ -129,7 +130,9 @@ impl Layer {
         let steepness = |width: Vec4| width.max(Vec4::splat(1e-3)).recip();
         // The size of the shapes in each band of `sample_bands`. Those near the patch size lead, and finer ones fray the edges.
         let octaves = (Vec4::new(4096.0, 256.0, 16.0, 1.0) / layer.patch_size.0).map(f32::log2);
-        let bands = octaves.map(|octave| (if octave > 0.0 { -0.3 } else { 0.33 } * octave).exp2()).normalize();
+        let veins = matches!(layer.pattern, Pattern::Veins);
+        let fraying = if veins { 1.0 } else { 0.33 };
+        let bands = octaves.map(|octave| (if octave > 0.0 { -0.3 } else { fraying } * octave).exp2()).normalize();
         // Each grain is mostly its own, with a little of the others.
         let [photographed, generated] = match layer.material {
             Material::Grass => [[1.0, 0.0, 0.0, 0.3], [0.0; 4]],
@@ -147,7 +150,8 @@ impl Layer {
             end,
             fall: steepness(end - falling),
             bands,
-            pattern: Vec4::AXES[layer.pattern as usize],
+            pattern: Vec4::AXES[if veins { Pattern::Drifts } else { layer.pattern } as usize],
+            veins: veins.into(),
             photographed,
             generated,
             tint: layer.tint.0,

@@ -112,6 +112,7 @@ struct Layer {
     opacity: f32,
     softness: f32,
     multiply: f32,
+    veins: f32,
     bumps: f32,
     // The density and size of what stands on it, and the first and the number of its kinds.
     scatter: vec4f,

@@ -178,7 +178,7 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4f {
         let crags = smoothstep(0.15, 0.6, steep) * smoothstep(0.5, 8.0, footprint) * (1.0 - globe.dust);
         let slope = 57.3 * mix(steep, distance(normal, up), 0.6) + 6.0 * crags * dot(fine.xyz, texel.xyz) / (steep + 1e-3);
         let soil = soil_at(place, offset, up, vec4(height, slope, in.site.yz), footprint);
-        let rough = mix(soil.bumps, globe.far_bumps, smoothstep(3.0, 100.0, footprint));
+        let rough = mix(soil.bumps, globe.far_bumps, smoothstep(0.0, 6.0, log2(footprint)));
         normal = normalize(normal - 0.35 * globe.bumps * max(rough, 0.9 * crags) * (fine.xyz - normal * dot(fine.xyz, normal)));
         // A slope that leans away from the eye would be hidden by the one in front.
         normal = normalize(normal - ray * max(dot(normal, ray) - 0.4 * dot(up, ray) * globe.dust, 0.0));
