@@ -16,6 +16,11 @@ pub struct Content {
     folder: Option<PathBuf>,
 }
 
+/// Where the user's own content and saves are kept. It need not exist yet.
+pub fn data_folder() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("worldline"))
+}
+
 impl Content {
     /// Only what ships with the program.
     pub fn built_in() -> Self {
@@ -27,7 +32,7 @@ impl Content {
         if let Some(folder) = folder.as_ref().filter(|folder| !folder.is_dir()) {
             return Err(Problem::in_file(folder.display(), "no such content folder"));
         }
-        let own = || Some(dirs::data_dir()?.join("worldline").join("content"));
+        let own = || Some(data_folder()?.join("content"));
         Ok(Self { folder: folder.or_else(own), ..Self::built_in() })
     }
 

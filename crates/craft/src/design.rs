@@ -2,7 +2,7 @@
 
 use crate::catalogue::{Choices, Dimension};
 use crate::{Catalogue, Device, Finish, Part, Shape, Structure, Vehicle, tree};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 use std::ops::Range;
@@ -15,7 +15,7 @@ const MOST_PARTS: usize = 10_000;
 /// How far a part may be moved from where it attaches, in metres.
 const FARTHEST_SHIFT: f64 = 200.0;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Design {
     pub title: String,
     pub structure: Arc<Structure>,

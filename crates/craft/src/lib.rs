@@ -16,6 +16,7 @@ pub mod shape;
 mod structure;
 mod tree;
 mod vehicle;
+mod whole;
 
 pub use catalogue::Catalogue;
 pub use design::Design;

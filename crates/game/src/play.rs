@@ -55,7 +55,7 @@ impl Options {
             let simulation = &mut session.simulation;
             let at = parse_instant(text, simulation.start(), &cosmos.system).map_err(|why| anyhow!("--at: {why}"))?;
             if at < simulation.now() {
-                *simulation = simulation.replayed_to(at);
+                simulation.rewind(at);
             }
             let end = cosmos.system.span().1;
             ensure!(at <= end, "--at: the ephemeris ends at {end}; --ephemeris FILE.bsp extends it");

@@ -116,7 +116,7 @@ impl Session {
     fn rewind(&mut self) {
         let Some(craft) = self.craft() else { return };
         let (id, lost) = (craft.id, self.simulation.snapshot(craft).situation.now);
-        self.simulation = self.simulation.replayed_to(lost.plus_seconds(-REWIND_SECONDS).max(self.simulation.start()));
+        self.simulation.rewind(lost.plus_seconds(-REWIND_SECONDS));
         // A piece may not have parted from its rocket yet.
         self.active = Some(if self.simulation.craft(id).is_some() { id } else { CraftId { piece: 0, ..id } });
     }
@@ -131,7 +131,7 @@ impl Session {
 }
 
 fn quick_save_file() -> Option<PathBuf> {
-    Some(dirs::data_dir()?.join("worldline").join("saves").join("quick.save"))
+    Some(worldline_content::data_folder()?.join("saves").join("quick.save"))
 }
 
 /// The quick save, if there is one.

@@ -7,8 +7,10 @@ mod document;
 mod files;
 mod problem;
 pub mod quantity;
+mod write;
 
 pub use document::Document;
 pub use files::{Files, read_text};
 pub use problem::{Problem, Problems, unknown};
 pub use toml::Spanned;
+pub use write::write_whole;

@@ -21,6 +21,10 @@ pub struct Event {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum What {
+    /// A scheduled craft has appeared: on that pad of its site, counted from 1, or else on open ground or in orbit.
+    Rollout {
+        pad: Option<usize>,
+    },
     Liftoff,
     /// `stage` counts from 1, and `released` names the pieces that it let go.
     Stage {

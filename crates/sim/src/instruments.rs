@@ -1,12 +1,8 @@
 //! What a cockpit shows that no one field of the state holds. Nothing here changes anything.
 
 use crate::{Craft, Order, Simulation, Status};
-use std::sync::Arc;
-use worldline_craft::Structure;
 use worldline_flight::control_load;
-use worldline_orbit::BodyId;
 use worldline_pilot::Hold;
-use worldline_planet::Place;
 
 /// These count orders that wait for the next tick, so that a lever moves even while the clock is stopped.
 impl Craft {
@@ -59,14 +55,5 @@ impl Simulation {
                 (engines.force + situation.air_load(vehicle).force).norm() / mass.mass
             }
         }
-    }
-
-    /// The craft that the scenario stood on one of [`Self::pads`], as it was then.
-    pub fn launched_from(&self, (body, pad): (BodyId, Place)) -> Option<&Arc<Structure>> {
-        let (system, start) = (self.system(), self.origin.now);
-        let off_axis =
-            |craft: &Craft| system.body(body).place(craft.state(system, start).position, start).up().angle_to(pad.up());
-        let near = self.origin.craft.iter().filter(|craft| craft.center() == body);
-        near.min_by(|a, b| off_axis(a).total_cmp(&off_axis(b))).map(|craft| craft.vehicle.structure())
     }
 }

@@ -1,12 +1,14 @@
 //! What a front end can ask of a craft.
 
-use crate::CraftId;
+use crate::{CraftId, Launch};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use worldline_craft::Operation;
 use worldline_orbit::Instant;
 use worldline_pilot::{Hold, Step};
 
-/// Takes effect on the next tick. Throttle, stick and hold take the controls from a plan that is at work.
+/// Takes effect on the next tick, though a change to a plan, a name or the fleet can be seen at once.
+/// Throttle, stick and hold take the controls from a plan that is at work.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
@@ -25,6 +27,13 @@ pub enum Order {
     HandBack,
     /// Adds a step to the end of the plan.
     AddStep(Step),
+    /// Replaces the steps still to come. The one under way is not disturbed if it is still the first.
+    Replan(Vec<Step>),
+    /// Schedules this craft's launch, or changes it before its date.
+    Schedule(Arc<Launch>),
+    Rename(String),
+    /// Takes away debris, a craft still on its pad, or a launch whose date has not come.
+    Remove,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,6 +42,9 @@ pub struct Recorded {
     pub time: Instant,
     pub craft: CraftId,
     pub order: Order,
+    /// Why it could not be followed, after an earlier change on this branch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refused: Option<String>,
 }
 
 impl Order {
@@ -44,7 +56,16 @@ impl Order {
                 Err("each axis of the stick lies from −1 to 1".into())
             }
             Self::AddStep(step) => step.check(),
+            Self::Replan(steps) => steps.iter().try_for_each(Step::check),
+            Self::Schedule(launch) => launch.plan.iter().try_for_each(Step::check),
             _ => Ok(()),
         }
     }
+}
+
+/// The name without the space around it.
+pub(crate) fn check_name(name: &str) -> Result<&str, &'static str> {
+    Some(name.trim())
+        .filter(|name| !name.is_empty() && !name.contains(char::is_control))
+        .ok_or("give a name, on one line")
 }

@@ -1,6 +1,6 @@
 //! The state and its events in a user's units, as `worldline run --json` prints them, and in words.
 
-use crate::{Craft, Event, Simulation, Status, What};
+use crate::{Craft, CraftId, Event, Simulation, Status, What};
 use serde::Serialize;
 use worldline_flight::Situation;
 
@@ -123,8 +123,13 @@ impl Simulation {
     }
 
     pub fn name_of(&self, event: &Event) -> &str {
-        let carried = || self.host_of(event.craft).map_or("", |(_, guest)| &guest.name);
-        self.craft(event.craft).map_or_else(carried, |craft| &craft.name)
+        self.name(event.craft)
+    }
+
+    /// Of any craft that there is or was, or that is scheduled.
+    pub fn name(&self, id: CraftId) -> &str {
+        let own = self.craft(id).map(|craft| &craft.name).or_else(|| Some(&self.host_of(id)?.1.name));
+        own.map(String::as_str).or_else(|| self.history.name(id)).unwrap_or_default()
     }
 
     /// A craft that is docked to another is given as the two together.
@@ -161,7 +166,10 @@ impl Simulation {
 
     /// Whether the event belongs in a flight log. What becomes of debris does; its every move does not.
     pub fn is_news(&self, event: &Event) -> bool {
-        let commanded = self.craft(event.craft).is_none_or(|craft| craft.vehicle.structure().has_command);
+        let commanded = match self.craft(event.craft) {
+            Some(craft) => craft.vehicle.structure().has_command,
+            None => event.craft.piece == 0 || self.host_of(event.craft).is_some(),
+        };
         match &event.what {
             What::Merge { other } | What::Split { other } => {
                 commanded && self.fleet().any(|craft| craft.name == *other && craft.id.launch != event.craft.launch)
@@ -177,6 +185,8 @@ impl Simulation {
         let (place, body) = (event.place, &self.system().body(event.center).title);
         let motion = format!("{:.1} km up, {:.0} m/s", place.altitude / 1e3, event.surface_speed);
         match &event.what {
+            What::Rollout { pad: Some(pad) } => format!("rolled out to pad {pad}, at {place}"),
+            What::Rollout { pad: None } => format!("begins its flight at {body}"),
             What::Liftoff => format!("lift-off from {place}"),
             What::Stage { stage, released } if released.is_empty() => format!("stage {stage} fired"),
             What::Stage { stage, released } => format!("stage {stage}: released {}; {motion}", released.join(" and ")),

@@ -1,39 +1,26 @@
 //! What front ends hold: they send orders, move the clock and read state.
 
-use crate::craft::{Flight, Motion};
-use crate::scenario::Origin;
+use crate::history::{History, Work};
+use crate::launch::SCREENED_FLEET;
+use crate::scenario::{Entry, Origin};
 use crate::schedule::Scheduler;
 use crate::state::State;
-use crate::{Craft, CraftId, Event, Order, Recorded, Scenario, Snapshot, Universe};
-use serde::{Deserialize, Serialize};
+use crate::{Craft, CraftId, Event, Order, Scenario, Snapshot, Universe, What};
 use std::sync::Arc;
-use worldline_flight::{Gravity, Rest, Situation, Space, TICK};
+use worldline_craft::Structure;
+use worldline_flight::{Gravity, Space, TICK};
 use worldline_input::Problem;
 use worldline_orbit::{BodyId, Duration, Instant};
-use worldline_pilot::{Hold, Pilot};
 use worldline_planet::{Place, System};
-
-/// In a scenario of up to this many craft, every pair on rails is watched for a meeting.
-pub(crate) const SCREENED_FLEET: usize = 32;
 
 #[derive(Clone)]
 pub struct Simulation {
     pub(crate) universe: Arc<Universe>,
     pub(crate) state: State,
-    /// The state at the start, from which the orders lead to any moment since.
-    pub(crate) origin: Arc<State>,
     pub(crate) history: History,
+    // These follow from the rest.
     scheduler: Scheduler,
-}
-
-/// What has been, which the future does not depend on.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct History {
-    /// When the scenario says to stop.
-    pub end: Instant,
-    pub pads: Vec<(BodyId, Place)>,
-    pub orders: Vec<Recorded>,
-    pub events: Vec<Event>,
+    pads: Vec<(BodyId, Place)>,
 }
 
 /// Why the clock stopped.
@@ -51,50 +38,38 @@ impl Simulation {
     /// The scenario at its start, with its first tick run.
     pub fn new(universe: Arc<Universe>, scenario: &Scenario) -> Self {
         let (system, start) = (&*universe.system, scenario.start);
-        let mut pads = Vec::new();
-        let launch = |(launch, entry): (usize, &crate::scenario::Entry)| {
-            let (vehicle, plan) = (entry.design.vehicle(), entry.plan.clone());
-            let (motion, pilot) = match entry.origin {
-                Origin::Pad(body, place) => {
-                    pads.push((body, place));
-                    (
-                        Motion::Resting(Rest::on_pad(system.body(body), place, &vehicle)),
-                        Pilot::new(plan, 1.0, Hold::Attitude),
-                    )
-                }
-                Origin::Moving(body, rigid) => (
-                    Motion::Flying(Flight::of(&Situation::new(system.body(body), start, rigid))),
-                    Pilot::new(plan, 0.0, Hold::Off),
-                ),
-            };
-            Box::new(Craft::new(
-                CraftId { launch: launch as u32, piece: 0 },
-                entry.name.clone(),
-                vehicle,
-                motion,
-                pilot,
-                system,
-                start,
-            ))
+        let launch = |(number, entry): (u32, &Entry)| {
+            let Entry { name, design, origin, plan } = entry.clone();
+            Craft::starting(number, name, design.vehicle(), origin, plan, system, start)
         };
-        let craft: Vec<_> = scenario.craft.iter().enumerate().map(launch).collect();
+        let craft: Vec<_> = (0..).zip(&scenario.craft).map(launch).collect();
+        let pad = |entry: &Entry| if let Origin::Pad(body, place) = entry.origin { Some((body, place)) } else { None };
         let (screen_all, everyone) = (craft.len() <= SCREENED_FLEET, vec![true; craft.len()]);
-        let mut state = State {
-            start,
-            now: start,
-            gravity: scenario.gravity,
-            solver: scenario.solver,
-            screen_all,
-            craft,
-            links: Vec::new(),
-        };
+        let (links, launches) = Default::default();
+        let Scenario { gravity, solver, .. } = *scenario;
+        let mut state = State { start, now: start, gravity, solver, screen_all, craft, links, launches };
         let events = Scheduler::default().run_ticks(&mut state, system, &everyone, start, start);
-        let history = History { end: start + scenario.duration, pads, orders: Vec::new(), events };
-        Self::resumed(universe, Arc::new(state.clone()), state, history)
+        let history =
+            History::new(&state, events, start + scenario.duration, scenario.craft.iter().filter_map(pad).collect());
+        Self::resumed(universe, state, history)
     }
 
-    pub(crate) fn resumed(universe: Arc<Universe>, origin: Arc<State>, state: State, history: History) -> Self {
-        Self { universe, state, origin, history, scheduler: Scheduler::default() }
+    pub(crate) fn resumed(universe: Arc<Universe>, state: State, history: History) -> Self {
+        let mut simulation = Self { universe, state, history, scheduler: Scheduler::default(), pads: Vec::new() };
+        simulation.forget_what_follows();
+        simulation
+    }
+
+    /// For when the state has changed other than by flying on.
+    pub(crate) fn forget_what_follows(&mut self) {
+        self.scheduler = Scheduler::default();
+        let mut pads = self.history.pads.clone();
+        for event in self.events().iter().filter(|event| matches!(event.what, What::Rollout { pad: Some(_) })) {
+            if !pads.contains(&(event.center, event.place)) {
+                pads.push((event.center, event.place));
+            }
+        }
+        self.pads = pads;
     }
 
     pub fn universe(&self) -> &Arc<Universe> {
@@ -127,9 +102,24 @@ impl Simulation {
         self.history.end
     }
 
-    /// The places on the ground where the scenario stood its rockets.
+    /// The places on the ground where rockets have been stood so far.
     pub fn pads(&self) -> &[(BodyId, Place)] {
-        &self.history.pads
+        &self.pads
+    }
+
+    /// The craft that was last stood on one of [`Self::pads`], as it was then.
+    pub fn launched_from(&self, (body, pad): (BodyId, Place)) -> Option<&Arc<Structure>> {
+        let is_rollout = |event: &&Event| matches!(event.what, What::Rollout { .. }) && event.place == pad;
+        let rolled_out = self.events().iter().rev().find(is_rollout).map(|event| event.craft);
+        let scheduled = self.orders().iter().rev().find_map(|recorded| match &recorded.order {
+            Order::Schedule(launch) if Some(recorded.craft) == rolled_out => Some(&launch.design.structure),
+            _ => None,
+        });
+        let (system, start) = (self.system(), self.start());
+        let off_axis =
+            |craft: &Craft| system.body(body).place(craft.state(system, start).position, start).up().angle_to(pad.up());
+        let near = self.history.origin().filter(|craft| craft.center() == body);
+        scheduled.or_else(|| Some(near.min_by(|a, b| off_axis(a).total_cmp(&off_axis(b)))?.vehicle.structure()))
     }
 
     /// Every piece, destroyed ones too, in order of id.
@@ -148,33 +138,16 @@ impl Simulation {
 
     /// In the order logged. Max-Q is logged only once it has passed, so that is not quite the order of time.
     pub fn events(&self) -> &[Event] {
-        &self.history.events
-    }
-
-    pub fn orders(&self) -> &[Recorded] {
-        &self.history.orders
+        self.history.events()
     }
 
     /// Of the present: the clock, the physics and the plans' progress, but not the history.
     pub fn hash(&self) -> String {
-        format!("{:032x}", self.state.hash())
-    }
-
-    /// Gives an order, which takes effect on the next tick. A refused one changes nothing.
-    pub fn order(&mut self, id: CraftId, order: Order) -> Result<(), String> {
-        order.check()?;
-        let (time, index) = (self.now(), self.state.index_of(id).ok_or("there is no such craft")?);
-        let craft = &mut self.state.craft[index];
-        if !craft.is_controllable() {
-            return Err(format!("{} has no command part left to take orders", craft.name));
-        }
-        craft.inbox.push(order.clone());
-        craft.wake = Some(time);
-        self.history.orders.push(Recorded { time, craft: id, order });
-        Ok(())
+        format!("{:032x}", crate::state::digest(&self.state))
     }
 
     /// Moves the clock on to `target`. However the way there is sliced, the result is the same.
+    /// After a rewind, it gives each recorded order again as it passes.
     pub fn advance(&mut self, target: Instant) -> Stop {
         self.advance_while(target, |_, _| true)
     }
@@ -184,16 +157,57 @@ impl Simulation {
     /// how warp stops for what matters.
     pub fn advance_while(&mut self, target: Instant, mut go_on: impl FnMut(&Self, &[Event]) -> bool) -> Stop {
         let reachable = target.min(self.system().span().1);
-        let last_tick = self.state.tick_before(reachable);
-        while self.state.now < last_tick {
-            let logged = self.history.events.len();
-            self.history.events.extend(self.scheduler.run(&mut self.state, &self.universe.system, last_tick));
-            if !go_on(self, &self.history.events[logged..]) && self.state.now < reachable {
-                return Stop::Interrupted;
+        let stop = loop {
+            let next_order = self.orders_ahead().first().map(|recorded| recorded.time).filter(|time| *time < reachable);
+            let goal = next_order.unwrap_or(reachable);
+            let last_tick = self.state.tick_before(goal);
+            if self.state.now < last_tick {
+                let logged = self.history.cursor.events;
+                self.run_towards(last_tick);
+                if !go_on(self, &self.events()[logged..]) && self.state.now < reachable {
+                    break Stop::Interrupted;
+                }
+                continue;
             }
+            self.state.now = self.state.now.max(goal);
+            if next_order.is_none() {
+                break if reachable < target { Stop::EndOfEphemeris } else { Stop::Arrived };
+            }
+            self.follow_recorded();
+        };
+        self.history.arrive(self.state.now);
+        stop
+    }
+
+    /// Runs one or more ticks, up to `last` at most.
+    fn run_towards(&mut self, last: Instant) {
+        let (state, first) = (&mut self.state, |times: [Option<Instant>; 2]| times.into_iter().flatten().min());
+        let flying = state.craft.iter().any(|craft| craft.is_ticking());
+        let (due, wake) = state.craft.iter().fold((None, None), |(due, wake), craft| match craft.due() {
+            None => (due, wake),
+            own => (first([due, own]), first([wake, craft.wake])),
+        });
+        let last =
+            self.history.cursor.pace.limit(state, flying, state.next_rollout().map_or(last, |tick| tick.min(last)));
+        let events = self.scheduler.run(state, &self.universe.system, last);
+        let came = |time: Option<Instant>| time.is_some_and(|time| time <= state.now);
+        let work = match (flying, came(wake), came(due) || !events.is_empty()) {
+            (true, ..) => Work::Flying,
+            (_, true, _) => Work::Deciding,
+            (.., true) => Work::Coasting,
+            _ => Work::None,
+        };
+        self.history.log(events);
+        self.roll_out();
+        self.history.note(&self.state, work);
+    }
+
+    pub(crate) fn roll_out(&mut self) {
+        let events = self.state.roll_out(&self.universe.system);
+        if !events.is_empty() {
+            self.history.log(events);
+            self.forget_what_follows();
         }
-        self.state.now = self.state.now.max(reachable);
-        if reachable < target { Stop::EndOfEphemeris } else { Stop::Arrived }
     }
 
     /// A damaged terrain tile that has been read, as level ground. The flight since then is not to be trusted.
@@ -213,19 +227,5 @@ impl Simulation {
         let on_path = patches.first().filter(|patch| patch.end != crate::PatchEnd::Horizon).map(|patch| patch.until);
         let next = [on_path, craft.wake.filter(|wake| *wake > self.now() + TICK)].into_iter().flatten().min()?;
         (next <= horizon).then(|| self.state.tick_after(next))
-    }
-
-    /// A copy as it was at an earlier instant, flown again from the start under the same orders.
-    pub fn replayed_to(&self, target: Instant) -> Self {
-        let opening = self.history.events.iter().filter(|event| event.time <= self.origin.now).cloned().collect();
-        let history = History { orders: Vec::new(), events: opening, pads: self.history.pads.clone(), end: self.end() };
-        let mut replay = Self::resumed(self.universe.clone(), self.origin.clone(), State::clone(&self.origin), history);
-        for Recorded { time, craft, order } in self.orders().iter().filter(|recorded| recorded.time < target) {
-            replay.advance(*time);
-            // Under other physics the craft may be gone by now, and its orders with it.
-            replay.order(*craft, order.clone()).ok();
-        }
-        replay.advance(target);
-        replay
     }
 }

@@ -1,5 +1,6 @@
 //! The present: all that the future depends on, as plain data.
 
+use crate::launch::Pending;
 use crate::proximity::Link;
 use crate::{Craft, CraftId};
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,24 @@ pub(crate) struct State<V = Vehicle> {
     pub craft: Vec<Box<Craft<V>>>,
     /// Sorted by pair.
     pub links: Vec<Link>,
+    /// Sorted by number.
+    #[serde(default)]
+    pub launches: Vec<Pending>,
+}
+
+impl<V> State<V> {
+    /// All but its craft.
+    #[allow(clippy::vec_box)]
+    pub fn with_craft<W>(&self, craft: Vec<Box<Craft<W>>>) -> State<W> {
+        let Self { start, now, gravity, solver, screen_all, craft: _, ref links, ref launches } = *self;
+        State { start, now, gravity, solver, screen_all, craft, links: links.clone(), launches: launches.clone() }
+    }
+
+    /// Whether craft with these ids, read from a save, could be its own.
+    pub fn fits(&self, ids: &[CraftId]) -> bool {
+        ids.is_sorted_by(|a, b| a < b)
+            && self.links.iter().flat_map(|link| link.pair).all(|id| ids.binary_search(&id).is_ok())
+    }
 }
 
 impl State {
@@ -39,10 +58,10 @@ impl State {
     pub fn index_of(&self, id: CraftId) -> Option<usize> {
         index_of(&self.craft, id)
     }
+}
 
-    pub fn hash(&self) -> u128 {
-        xxhash_rust::xxh3::xxh3_128(&serde_json::to_vec(self).expect("the state is plain data"))
-    }
+pub(crate) fn digest(data: &impl Serialize) -> u128 {
+    xxhash_rust::xxh3::xxh3_128(&serde_json::to_vec(data).expect("the state is plain data"))
 }
 
 pub(crate) fn index_of(sorted: &[Box<Craft>], id: CraftId) -> Option<usize> {

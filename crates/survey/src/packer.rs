@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use std::collections::VecDeque;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use worldline_planet::terrain::codec;
@@ -115,15 +115,11 @@ impl Packer {
         let mut tiles = self.scratch.into_inner()?;
         tiles.rewind()?;
 
-        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let part = tempfile::TempPath::try_from_path(self.path.with_extension(format!("{}.part", std::process::id())))?;
-        let mut file = File::create(&part)?;
-        file.write_all(&self.header.to_bytes())?;
-        io::copy(&mut tiles, &mut file)?;
-        file.write_all(&index)?;
-        file.sync_all()?;
-        drop(file);
-        part.persist(&self.path)?;
+        worldline_input::write_whole(&self.path, |file| {
+            file.write_all(&self.header.to_bytes())?;
+            io::copy(&mut tiles, file)?;
+            file.write_all(&index)
+        })?;
         Ok(self.header)
     }
 }

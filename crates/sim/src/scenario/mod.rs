@@ -46,6 +46,8 @@ pub struct Entry {
 pub enum Origin {
     /// On a launch mount that stands at this place on the ground.
     Pad(BodyId, Place),
+    /// On its own legs or wheels at this place, facing this far clockwise from north.
+    Ground(BodyId, Place, f64),
     Moving(BodyId, Rigid),
 }
 

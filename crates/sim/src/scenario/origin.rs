@@ -7,12 +7,8 @@ use worldline_flight::{Aim, Rigid};
 use worldline_input::quantity::{AngularRate, Finite};
 use worldline_input::{Problem, Spanned, unknown};
 use worldline_orbit::{BodyId, State, Vector};
-use worldline_planet::{Departure, Place};
+use worldline_planet::Departure;
 
-/// In metres.
-const PAD_SPACING: f64 = 200.0;
-/// A site's pads stand in a square this many to a side.
-const PADS_ACROSS: i32 = 7;
 /// In metres: about a light-year, and far beyond anything that orbits the Sun.
 const FARTHEST: f64 = 1e16;
 /// In rad/s.
@@ -57,20 +53,9 @@ impl Pads {
         let site = sites
             .get(&key)
             .ok_or_else(|| context.document.problem(name, unknown("site", name.get_ref(), sites.keys())))?;
-        let side = -(PADS_ACROSS / 2)..=PADS_ACROSS / 2;
-        let mut grid: Vec<_> = side.clone().flat_map(|east| side.clone().map(move |north| (east, north))).collect();
-        grid.sort_by_key(|(east, north)| (east * east + north * north, east.abs()));
-
-        let (body, taken) = (context.system.body(site.body), self.0.entry(key).or_default());
-        let pads = grid.into_iter().filter_map(|(east, north)| {
-            let offset = (site.place.east() * f64::from(east) + site.place.north() * f64::from(north)) * PAD_SPACING;
-            let place = body.shape.place(body.shape.position(site.place) + offset);
-            let ground = body.terrain.at(place.up());
-            let level = ground.water.is_none() && (ground.height - body.terrain.at(site.place.up()).height).abs() < 0.5;
-            level.then_some(Place { altitude: ground.height, ..place })
-        });
+        let taken = self.0.entry(key).or_default();
         let full = || context.document.problem(name, format!("all {taken} pads at {} are taken", site.title));
-        let place = pads.into_iter().nth(*taken).ok_or_else(full)?;
+        let place = crate::launch::pads_at(context.system, site).nth(*taken).ok_or_else(full)?;
         *taken += 1;
         Ok((Origin::Pad(site.body, place), site.departure))
     }

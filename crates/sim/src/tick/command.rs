@@ -148,6 +148,8 @@ impl Tick<'_, '_> {
             Order::HandBack => pilot.hand_back(self.now),
             Order::AddStep(step) => pilot.add_step(step),
             Order::Stage => self.fire_stage(craft),
+            // Carried out when they are given.
+            Order::Replan(_) | Order::Schedule(_) | Order::Rename(_) | Order::Remove => {}
             Order::Operate(operation) => {
                 if operation == Operation::Abort {
                     pilot.take_over(0.0);

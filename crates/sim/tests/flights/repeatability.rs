@@ -27,16 +27,6 @@ fn busy_day(gravity: &str) -> Simulation {
 
 static IN_ONE_CALL: LazyLock<Simulation> = LazyLock::new(|| busy_day("conics").run_to(END).clone());
 
-#[track_caller]
-fn assert_same(found: &Simulation, expected: &Simulation) {
-    assert_eq!(found.events(), expected.events());
-    assert_eq!(found.hash(), expected.hash());
-}
-
-fn resumed(simulation: &Simulation) -> Simulation {
-    Simulation::from_bytes(REAL.clone(), &simulation.to_bytes()).unwrap().simulation
-}
-
 #[test]
 fn the_busy_day_is_busy() {
     for kind in ["liftoff", "stage", "merge", "split", "soi", "burn_end", "destroyed", "touchdown", "orbit"] {
@@ -116,6 +106,6 @@ proptest! {
             simulation = resumed(&simulation);
         }
         simulation.run_to(500.0);
-        assert_same(&simulation.replayed_to(simulation.at(500.0)), &simulation);
+        assert_same(simulation.replayed_to(simulation.start()).run_to(500.0), &simulation);
     }
 }

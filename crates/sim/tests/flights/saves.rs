@@ -1,7 +1,8 @@
 use crate::support::*;
+use std::path::Path;
 use worldline_orbit::BodyId;
 use worldline_planet::{Body, Ellipsoid};
-use worldline_sim::{Simulation, Status};
+use worldline_sim::{Simulation, Status, previous_save};
 use worldline_testing::{assert_near, repository};
 
 #[test]
@@ -15,6 +16,8 @@ fn a_save_of_format_1_opens_whole_and_flies_on() {
     );
     simulation.run_to(600.0);
     assert_near(simulation.craft_report(simulation.named("Pathfinder")).elements.periapsis_altitude_km, 200.0, 1.0);
+    simulation.rewind(simulation.at(30.0));
+    assert_eq!((simulation.fleet().count(), simulation.times("liftoff").len()), (1, 1));
 }
 
 #[test]
@@ -55,4 +58,24 @@ fn under_other_planets_a_save_says_so_and_sets_resting_craft_on_the_ground() {
     assert_near((simulation.rigid("A").state - saved.rigid("A").state).position.norm(), 30.0, 0.01);
     assert_eq!(simulation.run_to(200.0).named("B").status(), Status::Coasting);
     assert!((simulation.rigid("B").state - saved.run_to(200.0).rigid("B").state).position.norm() < 1e-3);
+}
+
+#[test]
+fn the_previous_save_is_kept_and_named_when_the_last_is_cut_short() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, open) =
+        (folder.path().join("game.save"), |path: &Path| Simulation::open(REAL.clone(), path.to_str().unwrap()));
+    let mut simulation = begin(&REAL, &moving("A", "probe", "earth", circular(7000.0), ""));
+    for seconds in [10.0, 20.0] {
+        simulation.run_to(seconds).save(&path).unwrap();
+    }
+    let whole = std::fs::read(&path).unwrap();
+    for length in [whole.len() / 2, 1, 0] {
+        std::fs::write(&path, &whole[..length]).unwrap();
+        let message = open(&path).err().unwrap().to_string();
+        assert!(message.contains("cut short") && message.contains("last good save survives"), "{message}");
+    }
+    // The stump does not push the good one out.
+    simulation.run_to(30.0).save(&path).unwrap();
+    assert_eq!(open(&previous_save(&path)).unwrap().simulation.now(), simulation.at(10.0));
 }

@@ -137,6 +137,17 @@ pub fn switch(parts: &str, on: bool) -> Order {
     Order::Operate(Operation::switch(parts, on))
 }
 
+#[track_caller]
+pub fn assert_same(found: &Simulation, expected: &Simulation) {
+    assert_eq!(found.events(), expected.events());
+    assert_eq!(found.hash(), expected.hash());
+}
+
+/// Saved and loaded.
+pub fn resumed(simulation: &Simulation) -> Simulation {
+    Simulation::from_bytes(simulation.universe().clone(), &simulation.to_bytes()).unwrap().simulation
+}
+
 /// Shorthand for driving and reading a simulation.
 pub trait Flown {
     fn at(&self, seconds: f64) -> Instant;
