@@ -5,9 +5,9 @@ use crate::scenery::look::Look;
 use serde::{Deserialize, de::IgnoredAny};
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use worldline_content::Content;
-use worldline_input::{Document, Problem, Spanned};
+use worldline_input::{Document, Problem, Spanned, write_whole};
 
 pub struct Draft {
     content: Content,
@@ -76,20 +76,11 @@ impl Draft {
         if Look::document(&self.content, &self.body)?.text() != self.saved {
             return Err(Problem::in_file(file.display(), "not saved: it was changed elsewhere, and Reload shows how"));
         }
-        replace(&file, self.document.text()).map_err(|error| Problem::in_file(file.display(), error))?;
+        write_whole(&file, |new| new.write_all(self.document.text().as_bytes()))
+            .map_err(|error| Problem::in_file(file.display(), error))?;
         self.saved = self.document.text().to_owned();
         Ok(file)
     }
-}
-
-/// The old file stays whole until the new one is.
-fn replace(file: &Path, text: &str) -> std::io::Result<()> {
-    let folder = file.parent().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut new = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    new.write_all(text.as_bytes())?;
-    new.as_file().sync_all()?;
-    new.persist(file).map(drop).map_err(|failure| failure.error)
 }
 
 #[cfg(test)]
@@ -99,7 +90,7 @@ mod tests {
     /// A content folder in which Mars's look is `text`.
     fn mars(text: &str) -> (tempfile::TempDir, Draft) {
         let folder = tempfile::tempdir().unwrap();
-        replace(&folder.path().join("planets/mars/look.toml"), text).unwrap();
+        write_whole(&folder.path().join("planets/mars/look.toml"), |file| file.write_all(text.as_bytes())).unwrap();
         let content = Content::for_user(Some(folder.path().into())).unwrap();
         let draft = Draft::open(&content, "mars").unwrap();
         (folder, draft)
