@@ -3,6 +3,8 @@
 use crate::{Outcome, Setup};
 use serde::Serialize;
 use std::io::Write;
+use worldline_craft::{Review, StageFigures, Warning};
+use worldline_sim::Universe;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  worldline craft two-stage\n  worldline craft lander.toml --body moon")]
@@ -26,6 +28,7 @@ struct Summary {
     cost: f64,
     delta_v_m_s: f64,
     stages: Vec<Stage>,
+    warnings: Vec<Warning>,
 }
 
 /// Figures are for vacuum unless their name says otherwise.
@@ -47,29 +50,27 @@ impl Command {
         let universe = setup.universe()?;
         let (design, body) =
             (universe.design(&self.design)?, universe.system.find(&self.body).map_err(anyhow::Error::msg)?);
-        let (vehicle, radius) = (design.vehicle(), body.shape.equatorial_radius());
-        let gravity = body.mu / (radius * radius);
-        let both = vehicle.stage_summaries(0.0).into_iter().zip(vehicle.stage_summaries(body.air(0.0).pressure));
-        let stages = both.map(|(vacuum, surface)| Stage {
-            stage: vacuum.stage + 1,
-            start_mass_kg: vacuum.start_mass,
-            end_mass_kg: vacuum.end_mass,
-            thrust_kn: vacuum.thrust / 1e3,
-            thrust_to_weight: vacuum.thrust / (vacuum.start_mass * gravity),
-            surface_thrust_to_weight: surface.thrust / (surface.start_mass * gravity),
-            burn_time_s: vacuum.burn_time,
-            delta_v_m_s: vacuum.delta_v,
-            surface_delta_v_m_s: surface.delta_v,
-        });
-        let [low, high] = design.structure.bounds;
+        let review = Review::of(&design.structure, &Universe::surface_of(body), &universe.catalogue);
+        let stage = |figures: &StageFigures| Stage {
+            stage: figures.vacuum.stage + 1,
+            start_mass_kg: figures.vacuum.start_mass,
+            end_mass_kg: figures.vacuum.end_mass,
+            thrust_kn: figures.vacuum.thrust / 1e3,
+            thrust_to_weight: figures.thrust_to_weight,
+            surface_thrust_to_weight: figures.surface_thrust_to_weight,
+            burn_time_s: figures.vacuum.burn_time,
+            delta_v_m_s: figures.vacuum.delta_v,
+            surface_delta_v_m_s: figures.surface.delta_v,
+        };
         let summary = Summary {
             title: design.title.clone(),
             parts: design.structure.parts().len(),
-            height_m: (high - low).0.x,
-            mass_kg: vehicle.mass().mass,
-            cost: design.structure.parts().iter().map(|part| part.cost).sum(),
-            delta_v_m_s: vehicle.delta_v(),
-            stages: stages.collect(),
+            height_m: review.height,
+            mass_kg: review.mass,
+            cost: review.cost,
+            delta_v_m_s: review.delta_v,
+            stages: review.stages.iter().map(stage).collect(),
+            warnings: review.warnings,
         };
         let text = if self.json { serde_json::to_string_pretty(&summary)? } else { summary.table(&body.title) };
         writeln!(std::io::stdout(), "{text}")?;
@@ -79,18 +80,20 @@ impl Command {
 
 /// `worldline parts`.
 pub fn list_parts(setup: &Setup) -> anyhow::Result<Outcome> {
-    for (name, title) in setup.universe()?.catalogue.parts() {
-        writeln!(std::io::stdout(), "{name:18}{title}")?;
+    for part in setup.universe()?.catalogue.search("") {
+        let (name, category) = (part.name, part.category().title());
+        let line = format!("{name:24}{category:11}{}. {}", part.title(), part.description());
+        writeln!(std::io::stdout(), "{}", line.trim_end())?;
     }
     Ok(Outcome::Done)
 }
 
 impl Summary {
     fn table(&self, body: &str) -> String {
-        let Self { title, parts, height_m, mass_kg, delta_v_m_s, stages, .. } = self;
+        let Self { title, parts, height_m, mass_kg, cost, delta_v_m_s, stages, warnings } = self;
         let mut lines = vec![
             format!(
-                "{title}: {parts} parts, {height_m:.1} m tall, mass {mass_kg:.0} kg, delta-v {delta_v_m_s:.0} m/s\n"
+                "{title}: {parts} parts, {height_m:.1} m tall, mass {mass_kg:.0} kg, delta-v {delta_v_m_s:.0} m/s, cost {cost:.0}\n"
             ),
             "stage   mass (kg)  burnt out  thrust (kN)  thrust-to-weight  burn time (s)    delta-v (m/s)".into(),
         ];
@@ -103,6 +106,10 @@ impl Summary {
         lines.push(format!(
             "\nFigures are for vacuum, and in brackets for the surface of {body}. Weights are those at that surface."
         ));
+        for Warning { title, advice, part, .. } in warnings {
+            let part = part.as_ref().map(|id| format!(" (part \"{id}\")")).unwrap_or_default();
+            lines.push(format!("warning: {title}{part}. {advice}"));
+        }
         lines.join("\n")
     }
 }

@@ -1,7 +1,7 @@
 //! A part with its options chosen and its place in a craft found.
 
 use crate::shape::{Panel, Shape, Shell};
-use crate::{Device, Electrics, Gear, Limits, Parachute, Port};
+use crate::{Device, Electrics, Gear, Limits, Paint, Parachute, Port, SidePoints};
 use serde::{Deserialize, Serialize};
 use worldline_orbit::{Hull, Rotation, Vector};
 
@@ -26,7 +26,13 @@ pub struct Part {
     /// The direction in which it would leave its parent.
     pub outward: Vector<Hull>,
     pub finish: Finish,
+    /// In place of the finish's own colour.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paint: Option<Paint>,
+    #[serde(default, skip_serializing_if = "SidePoints::are_none")]
+    pub side_points: SidePoints,
     pub dry_mass: f64,
+    /// With what is loaded into it.
     pub cost: f64,
     pub crash_speed: f64,
     /// A drag coefficient times its area, the same from every side, that stands in for the shape's.
@@ -126,6 +132,11 @@ impl Part {
         self.point(Vector::X * (-0.5 * self.shape.length()))
     }
 
+    /// Where each of its side points is, in its shape's own axes.
+    pub fn side_point_places(&self) -> impl Iterator<Item = Vector<Hull>> + use<> {
+        self.side_points.places(&self.shape)
+    }
+
     /// Its id without a copy's number.
     pub fn entry_name(&self) -> &str {
         self.id.rsplit_once('.').filter(|(_, copy)| copy.parse::<u32>().is_ok()).map_or(&self.id, |(name, _)| name)
@@ -164,6 +175,11 @@ impl Part {
             || self.decoupler.is_some()
             || self.gear().is_some_and(|gear| gear.retracts)
             || matches!(self.device, Some(Device::Thruster(_) | Device::Parachute(_) | Device::Panel { .. }))
+    }
+
+    /// Whether it is an engine that no stage or action group lights.
+    pub(crate) fn is_never_lit(&self) -> bool {
+        self.engine.is_some() && self.stage.is_none() && self.groups.is_empty()
     }
 
     /// Whether its contents are for its own use alone.

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use worldline_craft::{Catalogue, Design};
+use worldline_craft::{Catalogue, Design, Surface};
 use worldline_input::{Document, Files, Problem, Problems, read_text, unknown};
-use worldline_planet::System;
+use worldline_planet::{Body, System};
 
 const DESIGNS: &str = "examples/designs";
 const EXAMPLES: &str = "examples";
@@ -40,6 +40,17 @@ impl Universe {
     pub fn design(&self, name: &str) -> Result<Design, Problems> {
         let source = self.design_source(name, Path::new("")).map_err(|cause| Problem::in_file(name, cause))?;
         Design::read(&source?.document, &self.catalogue)
+    }
+
+    /// A body's equator at the datum, for judging a design.
+    pub fn surface_of(body: &Body) -> Surface {
+        let radius = body.shape.equatorial_radius();
+        Surface {
+            title: body.title.clone(),
+            gravity: body.mu / (radius * radius),
+            pressure: body.air(0.0).pressure,
+            radius,
+        }
     }
 
     pub(crate) fn design_source(&self, name: &str, folder: &Path) -> Result<Result<Source, Problem>, String> {

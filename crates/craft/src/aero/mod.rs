@@ -131,6 +131,9 @@ impl Aerodynamics {
         for (index, part) in parts.iter().enumerate() {
             let (panels, exposure) = exposure::bare_panels(parts, &extents, index);
             tables.exposures.push(exposure);
+            let lugs = part.side_points.drag_area * exposure.bare.ceil().min(1.0);
+            tables.given_area += lugs;
+            tables.given_moment += part.centre() * lugs;
             if let Some(area) = part.drag_area {
                 tables.given_area += area;
                 tables.given_moment += part.centre() * area;

@@ -1,8 +1,9 @@
 //! One part's file, as it is written.
 
 use super::devices::{GearDefinition, PanelDefinition, ParachuteDefinition, ThrusterDefinition, WingDefinition};
+use super::{Category, Mounting};
 use crate::shape::Shell;
-use crate::{Device, Finish, Port, Portion, Shape};
+use crate::{Device, Finish, Gear, Mount, Port, Portion, Shape, SidePoints};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
@@ -14,7 +15,7 @@ use worldline_input::{Document, Problem, Spanned};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Dimension {
+pub enum Dimension {
     Diameter,
     TopDiameter,
     Length,
@@ -38,11 +39,18 @@ pub(super) enum Form {
 #[serde(deny_unknown_fields)]
 pub(super) struct Definition {
     pub title: String,
+    #[serde(default)]
+    pub description: String,
+    #[serde(default)]
+    pub category: Category,
+    #[serde(default)]
+    pub mounting: Mounting,
     pub shape: Form,
     pub size: Spanned<BTreeMap<Dimension, Length>>,
     /// The dimensions that a design may set, with their least and greatest values.
     #[serde(default)]
     pub options: BTreeMap<Dimension, [Length; 2]>,
+    pub side_points: Option<SidePointDefinition>,
     /// Whether its other dimensions follow the one that a design sets.
     #[serde(default)]
     keeps_proportions: bool,
@@ -115,6 +123,23 @@ pub(super) struct EngineDefinition {
     pub solid: bool,
 }
 
+/// The figures are for one point, at the part's usual diameter.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SidePointDefinition {
+    pub most: usize,
+    mass: Mass,
+    drag_area: Area,
+    cost: Finite,
+}
+
+/// All of a part's side points, and what they add to it.
+pub(super) struct Lugs {
+    pub points: SidePoints,
+    pub mass: f64,
+    pub cost: f64,
+}
+
 impl Dimension {
     pub fn key(self) -> &'static str {
         match self {
@@ -161,6 +186,25 @@ impl Definition {
         self.mass.0 + self.mass_per_area.0 * shape.surface_area() + self.mass_per_volume.0 * shape.volume()
     }
 
+    /// They grow with the part's cross-section. The error is how many it has room for.
+    pub fn side_points(&self, count: usize, shape: &Shape, usual: &Shape) -> Result<Lugs, usize> {
+        let (each, width) = (self.side_points.unwrap_or_default(), shape.radius() / usual.radius());
+        let total = count as f64 * width * width;
+        let points = SidePoints { count, drag_area: total * each.drag_area.0 };
+        (count <= each.most)
+            .then_some(Lugs { points, mass: total * each.mass.0, cost: total * each.cost.0 })
+            .ok_or(each.most)
+    }
+
+    pub fn is_solid(&self) -> bool {
+        self.engine.as_ref().is_some_and(|engine| engine.get_ref().solid)
+    }
+
+    /// Whether it folds away.
+    pub fn stows(&self) -> bool {
+        matches!(self.device(1.0, 1.0), Some(Device::Panel { .. } | Device::Gear(Gear { retracts: true, .. })))
+    }
+
     pub fn ablator(&self, shape: &Shape) -> Option<Portion> {
         let area = PI * shape.radius() * shape.radius();
         self.ablator.map(|density| Portion { resource: "ablator".into(), amount: density.0 * area })
@@ -203,7 +247,15 @@ impl Definition {
             self.separation_speed.unwrap_or_default().0,
             self.drag_area.unwrap_or_default().0,
         ];
-        let negative = masses.iter().chain(&electrics).chain(&others).any(|value| *value < 0.0);
+        let lugs = self.side_points.unwrap_or_default();
+        if lugs.most > Mount::MOST_COPIES || self.options.values().any(|[least, most]| least > most) {
+            return refuse(&format!(
+                "an option gives its least value first, and side points are {} at most",
+                Mount::MOST_COPIES
+            ));
+        }
+        let lugs = [lugs.mass.0, lugs.drag_area.0, lugs.cost.0];
+        let negative = masses.iter().chain(&electrics).chain(&others).chain(&lugs).any(|value| *value < 0.0);
         if negative || self.dry_mass(&self.shape(size)) <= 0.0 {
             return refuse("a part needs a mass, and no figure may be negative");
         }

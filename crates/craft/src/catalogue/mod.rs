@@ -1,18 +1,22 @@
 //! The part definitions and propellants under `parts/`, and how a definition and its options
 //! resolve to a shape, a mass and a cost.
 
+mod choices;
 mod definition;
 mod devices;
+mod listing;
 
-pub(crate) use definition::Dimension;
+pub use choices::Choices;
+pub use definition::Dimension;
+pub use listing::{Category, Listing, Mounting, Propellant};
 
-use crate::{Decoupler, Device, Electrics, Engine, Finish, Limits, Part, Portion, SEA_LEVEL_PRESSURE};
+use crate::{Engine, Portion, SEA_LEVEL_PRESSURE};
 use definition::{Definition, EngineDefinition, Form, TankDefinition};
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use worldline_input::quantity::{Density, Finite, Length, Share};
+use worldline_input::quantity::{Density, Finite};
 use worldline_input::{Document, Files, Problem, Problems, Spanned, unknown};
-use worldline_orbit::{G0, Rotation, Vector};
+use worldline_orbit::G0;
 
 #[derive(Debug, Clone, Default)]
 pub struct Catalogue {
@@ -26,18 +30,10 @@ struct Propellants {
     resources: BTreeMap<String, Density>,
     /// Each one's resources, in proportion by mass.
     mixtures: BTreeMap<String, Spanned<BTreeMap<String, Finite>>>,
-}
-
-/// What a design says about one part's options.
-pub(crate) struct Choices<'a> {
-    pub kind: &'a Spanned<String>,
-    pub size: [(Dimension, &'a Option<Spanned<Length>>); 4],
-    pub contents: &'a Option<Spanned<String>>,
-    pub fill: &'a Option<Spanned<Share>>,
-    pub finish: Option<Finish>,
-    pub thrust_limit: &'a Option<Spanned<Share>>,
-    pub crew: &'a Option<Spanned<u32>>,
-    pub deployed: &'a Option<Spanned<bool>>,
+    /// The resources that are not fuel.
+    oxidisers: Vec<String>,
+    /// For each kg of a resource. One that has none is free.
+    prices: BTreeMap<String, Finite>,
 }
 
 impl Catalogue {
@@ -56,12 +52,18 @@ impl Catalogue {
     }
 
     fn add_propellants(&mut self, document: &Document) -> Result<(), Problem> {
-        let Propellants { resources, mixtures } = document.parse()?;
+        let Propellants { resources, mixtures, oxidisers, prices } = document.parse()?;
         if resources.values().any(|density| density.0 <= 0.0) {
             return Err(Problem::in_file(&document.file, "every density must be above zero"));
         }
         let known = &mut self.propellants.resources;
         known.extend(resources);
+        if let Some(name) = oxidisers.iter().chain(prices.keys()).find(|name| !known.contains_key(*name)) {
+            return Err(Problem::in_file(&document.file, unknown("resource", name, known.keys())));
+        }
+        if prices.values().any(|price| price.0 < 0.0) {
+            return Err(Problem::in_file(&document.file, "no price may be negative"));
+        }
         for mixture in mixtures.values() {
             if let Some(name) = mixture.get_ref().keys().find(|name| !known.contains_key(*name)) {
                 return Err(document.problem(mixture, unknown("resource", name, known.keys())));
@@ -71,6 +73,8 @@ impl Catalogue {
             }
         }
         self.propellants.mixtures.extend(mixtures);
+        self.propellants.oxidisers.extend(oxidisers);
+        self.propellants.prices.extend(prices);
         Ok(())
     }
 
@@ -95,14 +99,9 @@ impl Catalogue {
         Ok(())
     }
 
-    /// Each part's name and title.
-    pub fn parts(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.definitions.iter().map(|(name, definition)| (name.as_str(), definition.title.as_str()))
-    }
-
     /// A resource or a mixture, as shares of its mass.
     fn shares(&self, name: &str) -> Result<Vec<Portion>, String> {
-        let Propellants { resources, mixtures } = &self.propellants;
+        let Propellants { resources, mixtures, .. } = &self.propellants;
         if resources.contains_key(name) {
             return Ok(vec![Portion { resource: name.to_owned(), amount: 1.0 }]);
         }
@@ -151,121 +150,4 @@ impl Catalogue {
             propellants: self.shares(&engine.propellant)?,
         })
     }
-
-    /// The part at the origin, joined to nothing.
-    pub(crate) fn resolve(&self, choices: &Choices, document: &Document) -> Result<Part, Problem> {
-        let kind = choices.kind.get_ref();
-        let unknown_part = || document.problem(choices.kind, unknown("part", kind, self.definitions.keys()));
-        let definition = self.definitions.get(kind).ok_or_else(unknown_part)?;
-
-        let mut size = definition.size.get_ref().clone();
-        for (dimension, chosen) in choices.size {
-            let Some(chosen) = chosen else { continue };
-            let cause = match definition.options.get(&dimension) {
-                Some([least, most]) if (least..=most).contains(&chosen.get_ref()) => {
-                    size.insert(dimension, *chosen.get_ref());
-                    continue;
-                }
-                Some([least, most]) => {
-                    format!("the {} of a {kind} lies from {} m to {} m", dimension.key(), least.0, most.0)
-                }
-                None => format!("the {} of a {kind} cannot be chosen", dimension.key()),
-            };
-            return Err(document.problem(chosen, cause));
-        }
-        let (shape, usual) = (definition.shape(&size), definition.shape(definition.size.get_ref()));
-        let growth = definition::growth(&shape, &usual);
-
-        let tank = definition.tank.as_ref().map(Spanned::get_ref);
-        let mut contents = match (tank, choices.contents) {
-            (Some(_), Some(chosen)) if definition.engine.as_ref().is_none_or(|engine| !engine.get_ref().solid) => {
-                self.shares(chosen.get_ref()).map_err(|cause| document.problem(chosen, cause))?
-            }
-            (Some(tank), None) => self.shares(&tank.contents).expect("checked on loading"),
-            (_, Some(chosen)) => return Err(document.problem(chosen, format!("a {kind} is not a tank"))),
-            (None, None) => Vec::new(),
-        };
-        let capacity = self.usable(definition) * shape.volume() / self.volume_per_kg(&contents);
-        contents.iter_mut().for_each(|portion| portion.amount *= capacity);
-        contents.extend(definition.ablator(&shape));
-        if let Some(fill) =
-            choices.fill.as_ref().filter(|fill| contents.is_empty() || !(0.0..=1.0).contains(&fill.get_ref().0))
-        {
-            return Err(document.problem(fill, "only a tank has a fill, from 0 % to 100 %"));
-        }
-        if let Some(crew) = choices.crew.as_ref().filter(|crew| *crew.get_ref() > definition.seats) {
-            return Err(document.problem(crew, format!("a {kind} has {} seats", definition.seats)));
-        }
-        let device = definition.device(growth, shape.length() / usual.length());
-        let (stows, starts_on) = match device {
-            Some(Device::Gear(gear)) => (gear.retracts, !gear.retracts),
-            Some(Device::Panel { .. }) => (true, false),
-            _ => (false, matches!(device, Some(Device::Thruster(_)))),
-        };
-        if let Some(deployed) = choices.deployed.as_ref().filter(|_| !stows) {
-            return Err(document.problem(deployed, "only legs, retracting wheels and solar panels can start deployed"));
-        }
-        let engine = definition.engine.as_ref().map(|engine| self.engine(engine.get_ref(), growth));
-        let mut engine = engine.transpose().expect("checked on loading");
-        if let Some(limit) = choices.thrust_limit {
-            limit_thrust(engine.as_mut(), limit.get_ref().0).map_err(|cause| document.problem(limit, cause))?;
-        }
-
-        let dry_mass = definition.dry_mass(&shape);
-        Ok(Part {
-            number: 0,
-            id: String::new(),
-            kind: kind.clone(),
-            entry: 0,
-            parent: None,
-            shape,
-            position: Vector::ZERO,
-            turn: Rotation::identity(),
-            outward: Vector::X,
-            finish: choices.finish.unwrap_or(definition.finish),
-            dry_mass,
-            cost: dry_mass * definition.cost_per_kg.0,
-            crash_speed: definition.crash_speed.0,
-            drag_area: definition.drag_area.map(|area| area.0),
-            stage: None,
-            contents,
-            fill: choices.fill.as_ref().map_or(1.0, |fill| fill.get_ref().0),
-            feeds: None,
-            engine,
-            decoupler: definition.separation_speed.map(|speed| Decoupler { speed: speed.0 }),
-            command: definition.command,
-            torque: definition.torque.0,
-            device,
-            limits: Limits {
-                temperature: definition.max_temperature.map_or(Limits::default().temperature, |most| most.0),
-                acceleration: definition.max_deceleration.map_or(Limits::default().acceleration, |most| most.0),
-                pressure: definition.max_pressure.map(|most| most.0),
-            },
-            electrics: Electrics {
-                capacity: definition.battery.0 * growth,
-                supply: definition.supply.0 * growth,
-                draw: definition.draw.0,
-            },
-            seats: definition.seats,
-            crew: choices.crew.as_ref().map_or(definition.seats, |crew| *crew.get_ref()),
-            groups: Vec::new(),
-            starts_on: choices.deployed.as_ref().map_or(starts_on, |deployed| *deployed.get_ref()),
-            cover: definition.cover || matches!(definition.shape, Form::Fairing | Form::Shroud),
-            heads_craft: false,
-        })
-    }
-}
-
-/// Makes `share` of the engine's flow its full throttle. A solid motor's grain is cast to burn that slowly.
-fn limit_thrust(engine: Option<&mut Engine>, share: f64) -> Result<(), String> {
-    let engine = engine.ok_or("only an engine has a thrust limit")?;
-    let least = if engine.solid { 0.3 } else { engine.min_throttle.max(0.01) };
-    if !(least..=1.0).contains(&share) {
-        return Err(format!("this engine's thrust limit lies from {:.0} % to 100 %", 100.0 * least));
-    }
-    engine.vacuum_thrust *= share;
-    engine.mass_flow *= share;
-    engine.exit_area *= if engine.solid { share } else { 1.0 };
-    engine.min_throttle = (engine.min_throttle / share).min(1.0);
-    Ok(())
 }
