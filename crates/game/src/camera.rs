@@ -100,7 +100,9 @@ impl Rig {
         let lost = craft.status() == Status::Destroyed;
         let room = if lost { 4.0 * FRAMING } else { FRAMING };
         // The frame reaches a little further toward the tail, where the plume is.
-        let wanted = (room * (high - middle).norm(), middle.0.x - 0.07 * (high - low).0.x);
+        let trail = crate::rocket::trail(&craft.vehicle);
+        let wanted =
+            (room * ((high - middle).norm() + 0.45 * trail), middle.0.x - 0.07 * (high - low).0.x + 0.45 * trail);
         let (framing, along) = self.framing.unwrap_or(wanted);
         let (framing, along) = *self.framing.insert((framing.lerp(wanted.0, easing), along.lerp(wanted.1, easing)));
         let target = session.locate(craft, Vector::new(along, middle.0.y, middle.0.z));

@@ -1,5 +1,7 @@
 //! Craft on screen, with their exhaust, their launch pads and their smoke.
 
+mod canopy;
+mod flame;
 mod joint;
 mod model;
 mod pad;
@@ -8,9 +10,9 @@ mod plume;
 mod pose;
 mod skin;
 mod smoke;
-mod surfaces;
 mod workshop;
 
+pub use canopy::trail;
 #[allow(unused_imports)]
 pub use skin::Tint;
 #[allow(unused_imports)]
@@ -37,8 +39,13 @@ struct Hull {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<workshop::Shelf>().add_plugins((skin::plugin, plume::plugin, pad::plugin, smoke::plugin));
-    app.add_systems(Update, (build, place, pose::follow, joint::articulate, plume::burn).chain().in_set(Phase::Place));
+    app.init_resource::<workshop::Shelf>().add_plugins((skin::plugin, flame::plugin, pad::plugin, smoke::plugin));
+    app.add_systems(
+        Update,
+        (build, place, pose::follow, joint::articulate, plume::burn, canopy::fly, smoke::drift)
+            .chain()
+            .in_set(Phase::Place),
+    );
 }
 
 fn install_shader(app: &mut App, handle: &Handle<Shader>, name: &str, built_in: &str) {
@@ -58,7 +65,7 @@ fn build(
     eye: Res<Eye>,
     hulls: Query<(Entity, &Hull)>,
     mut workshop: Workshop,
-    mut nozzles: plume::Nozzles,
+    mut burners: flame::Burners,
 ) {
     let visible =
         |craft: &&Craft| !craft.is_gone() && offset(&session, &eye, craft).norm() < RANGE * craft.vehicle.reach();
@@ -74,7 +81,8 @@ fn build(
         let structure = craft.vehicle.structure();
         let mut hull = workshop.parts(&mut commands, structure.parts());
         hull.insert(Hull { craft: craft.id, structure: structure.digest(), posed: None });
-        nozzles.fit(&mut hull, craft.id, structure);
+        plume::fit(&mut hull, &mut burners, structure);
+        canopy::fit(&mut hull, &mut workshop, structure);
     }
 }
 

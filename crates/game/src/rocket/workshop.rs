@@ -81,6 +81,15 @@ impl Workshop<'_> {
         commands.entity(root)
     }
 
+    /// As [`Self::mould`], for a model that is always the same and is built once.
+    pub(super) fn stock(&mut self, name: &str, build: fn(&mut Model)) -> impl Bundle + use<> {
+        let mesh = || vec![(None, self.meshes.add(Model::of(build).faces.mesh()))];
+        (
+            Mesh3d(self.shelf.0.entry(name.into()).or_insert_with(mesh)[0].1.clone()),
+            MeshMaterial3d(self.skins.solid.clone()),
+        )
+    }
+
     /// What an entity needs to show the model.
     pub(super) fn mould(&mut self, model: &Model) -> impl Bundle + Clone + use<> {
         (Mesh3d(self.meshes.add(model.faces.mesh())), MeshMaterial3d(self.skins.solid.clone()))
