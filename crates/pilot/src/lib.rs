@@ -7,6 +7,8 @@ mod ascent;
 mod attitude;
 mod burn;
 mod decision;
+mod descent;
+mod dock;
 mod manual;
 mod marks;
 pub mod operate;

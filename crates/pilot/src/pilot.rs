@@ -202,14 +202,22 @@ impl Pilot {
 
     /// For a craft that has been carried by another, and whose waiting was worked out for somewhere else.
     pub fn set_free(&mut self) {
-        (self.task, self.manual) = (None, Manual { hold: self.manual.hold, ..Manual::default() });
         self.since = None;
+        self.task.take_if(|task| !matches!(task, Task::Docking(docking) if docking.is_latched()));
+        self.manual = Manual { hold: self.manual.hold, ..Manual::default() };
+    }
+
+    /// The craft has just docked with the one of this name.
+    pub fn notice_latch(&mut self, other: &str) {
+        if let Some(Task::Docking(docking)) = &mut self.task {
+            docking.notice_latch(other);
+        }
     }
 
     /// Whether the plan, or the player's thrusters, are bringing the craft in to dock.
     pub fn is_docking(&self) -> bool {
         self.manual.translate != worldline_orbit::Vector::ZERO
-            || (self.is_flying_plan() && self.is_under_way() && self.remaining()[0].action.target().is_some())
+            || (self.is_flying_plan() && matches!(self.task, Some(Task::Docking(_))))
     }
 
     /// Fails the present step, since what it asked for with [`Note::Operate`] could not be done.

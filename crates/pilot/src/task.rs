@@ -78,6 +78,8 @@ tasks! {
     Keeping(Series<orbital::station::Keeping>),
     Meeting(Series<orbital::rendezvous::Meeting>),
     Voyage(Series<crate::transfer::Voyage>),
+    Descent(crate::descent::Descent),
+    Docking(crate::dock::Docking),
     Staging(crate::raw::Staging),
     Operating(crate::operate::Operating),
 }

@@ -6,6 +6,7 @@
 mod guidance;
 mod orbit;
 mod plane;
+mod reserve;
 mod sketch;
 mod window;
 
@@ -20,6 +21,7 @@ use guidance::{Insertion, Law, Leg, Planar, Problem};
 pub use orbit::Orbit;
 pub(crate) use plane::Compass;
 use plane::Plane;
+use reserve::Reserve;
 use serde::{Deserialize, Serialize};
 use sketch::{Climb, Sketch, throttle_for};
 pub(crate) use window::Launch;
@@ -47,6 +49,8 @@ pub(crate) struct Ascent {
     orbit: Orbit,
     plane: Plane,
     insertion: Insertion,
+    #[serde(default)]
+    reserve: Option<Reserve>,
     stage: Stage,
 }
 
@@ -101,7 +105,8 @@ impl Ascent {
         if !sense.landed {
             plane.follow(&compass, state.velocity);
         }
-        let phases = sense.vehicle.phases(1.0);
+        let reserve = Reserve::new(sense.vehicle, orbit.reserve)?;
+        let phases = Reserve::phases(reserve, sense.vehicle);
         let first = phases.first().ok_or("no engine has any propellant")?;
         let (thrust, weight) = (first.thrust(situation.air.pressure), situation.weight(sense.vehicle.mass().mass));
         if sense.landed && thrust <= weight {
@@ -142,6 +147,7 @@ impl Ascent {
             orbit,
             plane,
             insertion,
+            reserve,
             stage: Stage::Climbing { began: situation.now, climb, azimuth, spent: 0.0 },
         })
     }
@@ -253,7 +259,7 @@ impl Ascent {
 
     fn thrust(&mut self, sense: &Sense, to_cut_off: f64) -> Outcome {
         let (situation, vehicle) = (sense.situation, sense.vehicle);
-        if sense.stage_is_due() {
+        if sense.stage_is_due() || self.reserve.is_some_and(|reserve| reserve.is_reached(vehicle)) {
             return Ok(Decision::STAGE);
         }
         if !vehicle.can_thrust() {
@@ -342,7 +348,7 @@ impl Ascent {
         self.plane.follow(compass, state.velocity);
         let normal = normal.unwrap_or_else(|| compass.up.cross(self.plane.heading(compass, state.velocity)));
         let (heading, in_plane, _) = self.yaw(state, compass.up, normal, last);
-        let legs = &Leg::all(&sense.vehicle.phases(1.0), sense.situation.body);
+        let legs = &Leg::all(&Reserve::phases(self.reserve, sense.vehicle), sense.situation.body);
         let problem = Problem {
             mu: sense.situation.body.mu,
             start: planar(state, compass.up, heading),

@@ -30,6 +30,8 @@ pub struct Orbit {
     pub departure: Option<Departure>,
     /// Whether to fire a stage at lift-off.
     pub stage: bool,
+    /// The propellant to leave in a booster, in kg.
+    pub reserve: Option<f64>,
 }
 
 impl Orbit {
@@ -66,6 +68,8 @@ impl Verb for Orbit {
                 &mut self.epoch,
                 "When the node is there, if it drifts; else the step's time.",
             ),
+            Field::new("reserve", Kind::Mass, &mut self.reserve, "Propellant to leave in a booster that flies back.")
+                .positive(),
             Field::new("target", Kind::Craft, &mut self.target, "A craft whose plane to launch into."),
             Field::new(
                 "departure",

@@ -133,6 +133,9 @@ impl Value for String {
     fn read(text: &str, kind: &Kind, context: Context) -> Result<Self, String> {
         match kind {
             Kind::Body => context.system.find(text).map(|body| body.name.clone()),
+            Kind::Site if !context.system.sites().contains_key(text.trim()) => {
+                Err(unknown("site", text, context.system.sites().keys()))
+            }
             _ if text.trim().is_empty() => Err("a name cannot be empty".into()),
             _ => Ok(text.trim().to_owned()),
         }

@@ -33,6 +33,8 @@ pub enum Kind {
     Date,
     Body,
     Craft,
+    /// A launch site or a runway, by name.
+    Site,
     Text,
     /// Names, with commas between them.
     List,

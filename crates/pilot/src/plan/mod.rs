@@ -134,6 +134,9 @@ actions! {
     Transfer(Transfer) "transfer" "Leaves for another body, and corrects the course until just before the periapsis there.";
     Flyby(Flyby) "flyby" "Leaves for another body, passes it, and ends beyond it.";
     Capture(apsis::Capture) "capture" "Brakes into orbit at the next periapsis of a moon or planet.";
+    Dock(crate::dock::Dock) "dock" "Docks on thrusters with a craft that is near.";
+    Land(crate::descent::Land<true>) "land" "Comes down from orbit or from a fall, and lands on its engines.";
+    Enter(crate::descent::Land<false>) "enter" "Comes down through the air, behind its shield and under its parachutes.";
     Throttle(raw::Throttle) "throttle" "Sets the throttle, and leaves it there.";
     Attitude(raw::Attitude) "attitude" "Starts to hold a direction, and goes on holding it.";
     Translate(operate::Translate) "translate" "Sets the thrusters or the driven wheels, and leaves them so.";

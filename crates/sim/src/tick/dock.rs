@@ -44,7 +44,9 @@ impl Group<'_> {
         let (mut tick, craft) = self.split();
         for [one, other] in [[host, guest], [guest, host]] {
             tick.catch_up(&mut craft[one], 1.0);
-            tick.note(&craft[one], What::Dock { other: craft[other].name.clone() });
+            let other = craft[other].name.clone();
+            craft[one].pilot.notice_latch(&other);
+            tick.note(&craft[one], What::Dock { other });
         }
         let (host, guest) = (host - usize::from(host > guest), *self.craft.remove(guest));
         self.links.retain(|link| !link.pair.contains(&guest.id));

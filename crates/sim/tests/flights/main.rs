@@ -2,7 +2,9 @@
 
 mod ascent;
 mod burns;
+mod closing;
 mod contact;
+mod descents;
 mod docking;
 mod entry;
 mod gear;

@@ -161,6 +161,10 @@ pub trait Flown {
     fn times(&self, kind: &str) -> Vec<f64>;
     fn delta_vs(&self) -> Vec<f64>;
     fn failure(&self) -> Option<String>;
+    /// Over the ground, from a latitude and a longitude in degrees.
+    fn distance(&self, name: &str, place: [f64; 2]) -> f64;
+    /// At rest and whole, with its plan done, and within that many metres of the place if there is one.
+    fn assert_landed(&self, name: &str, near: Option<([f64; 2], f64)>);
     /// Of its motion over the ground and its height.
     fn energy_of(&self, craft: &Craft) -> f64;
 }
@@ -214,6 +218,24 @@ impl Flown for Simulation {
         let turning = situation.rigid.spin.dot(mass.angular_momentum(situation.rigid.spin));
         0.5 * (mass.mass * situation.surface_velocity().norm_squared() + turning)
             - mass.mass * situation.body.mu / situation.rigid.state.position.norm()
+    }
+
+    fn distance(&self, name: &str, [latitude, longitude]: [f64; 2]) -> f64 {
+        let (situation, here) = (self.situation(name), self.situation(name).place());
+        let there = Place { latitude: latitude.to_radians(), longitude: longitude.to_radians(), ..here };
+        (situation.body.shape.position(there) - situation.body.shape.position(here)).norm()
+    }
+
+    fn assert_landed(&self, name: &str, near: Option<([f64; 2], f64)>) {
+        let (craft, log) =
+            (self.named(name), self.events().iter().map(|event| self.describe(event)).collect::<Vec<_>>());
+        let log = log[log.len().saturating_sub(12)..].join("\n");
+        let lost = self.all("part_lost").iter().any(|(_, event)| event.craft == craft.id);
+        let whole = craft.status() == worldline_sim::Status::Resting && !lost;
+        assert!(whole && self.failure().is_none() && craft.pilot.remaining().is_empty(), "{log}");
+        if let Some((place, within)) = near {
+            assert!(self.distance(name, place) < within, "{} m off\n{log}", self.distance(name, place));
+        }
     }
 
     fn failure(&self) -> Option<String> {

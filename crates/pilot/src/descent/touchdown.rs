@@ -1,0 +1,140 @@
+//! The last stretch under power: a steady slowing to the ground, while the craft moves over its spot and rights itself.
+
+use super::goal::Spot;
+use super::outfit::{self, lower_gear};
+use super::thrust::{Airflow, Approach, Pulses};
+use crate::attitude::accelerations;
+use crate::decision::{Outcome, Progress};
+use crate::{Decision, Note, Sense};
+use serde::{Deserialize, Serialize};
+use worldline_orbit::{Instant, Vector};
+
+/// The shortest time, in seconds, in which a nimble craft is asked to take out a level error.
+const QUICKEST: f64 = 8.0;
+/// An error in the rate of sinking is taken out at this rate, each second.
+const SINK_GAIN: f64 = 1.0;
+/// Legs come down this many seconds before the ground.
+const GEAR_LEAD: f64 = 12.0;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Touchdown {
+    spot: Spot,
+    /// The upward acceleration that is planned on.
+    slowing: f64,
+    /// When the craft should be still over the spot.
+    level_by: Instant,
+    gear_down: bool,
+    pulses: Pulses,
+    pub height: f64,
+}
+
+/// Gentle enough not to bounce, in m/s.
+fn contact_speed(gravity: f64) -> f64 {
+    (0.7 * gravity.sqrt()).clamp(0.05, 1.2)
+}
+
+/// Of the lowest foot above the ground below it, or of the whole craft while it is high.
+fn clearance(Sense { situation, vehicle, .. }: &Sense) -> f64 {
+    let (body, rigid, local) = (situation.body, &situation.rigid, &situation.local);
+    let hull = local.altitude - situation.ground().surface() - vehicle.reach_along(-Vector::X);
+    let foot = |foot: worldline_craft::Foot| {
+        let position =
+            local.inertial_from_fixed.inverse() * rigid.shifted(foot.centre - vehicle.mass().centre).state.position;
+        let (altitude, up) = body.shape.altitude_and_up(position);
+        altitude - body.terrain.at(up).surface() - foot.gear.radius
+    };
+    let low = hull < vehicle.reach() && !vehicle.gear_is_moving();
+    low.then(|| vehicle.feet().map(foot).reduce(f64::min)).flatten().unwrap_or(hull)
+}
+
+impl Touchdown {
+    /// Makes for `goal` as far as there is time to. `righting` is the time in which to stop over it, if that is planned.
+    pub fn new(sense: &Sense, goal: Option<Spot>, slowing: f64, righting: Option<f64>) -> Self {
+        let (situation, from, height) = (sense.situation, Approach::of(sense.situation), clearance(sense));
+        let (body, reach) = (situation.body, sense.vehicle.reach());
+        let seconds =
+            righting.map_or((2.0 * height.max(0.0) / slowing).sqrt() - 4.0, |seconds| seconds + 3.0).max(QUICKEST);
+        let (drift, divert) = (
+            from.velocity.across(from.up) * (0.4 * seconds),
+            0.025 * (from.gravity(0.0) + slowing) * seconds * seconds,
+        );
+        let aside = goal.map_or(Vector::ZERO, |goal| from.offset(&goal) - drift);
+        let spot = match goal.filter(|_| righting.is_some() || aside.norm() < 2.0 * divert) {
+            Some(goal) => goal,
+            None => {
+                let way = drift + aside * (divert / aside.norm()).min(1.0);
+                Spot::below(body, from.local.inertial_from_fixed.inverse() * (from.position + way)).levellest(
+                    body,
+                    reach,
+                    0.5 * divert,
+                )
+            }
+        };
+        Self {
+            spot,
+            slowing,
+            level_by: situation.now.plus_seconds(seconds),
+            gear_down: false,
+            pulses: Pulses::default(),
+            height,
+        }
+    }
+
+    /// Is done when the engines are to be cut.
+    pub fn fly(&mut self, sense: &Sense, notes: &mut Vec<Note>) -> Outcome {
+        let (situation, from) = (sense.situation, Approach::of(sense.situation));
+        let (up, offset, level, sink) =
+            (from.up, from.offset(&self.spot), from.velocity.across(from.up), -from.velocity.dot(from.up));
+        let ([most, least], gravity) =
+            (outfit::accelerations(sense.vehicle, situation.air.pressure), from.gravity(0.0));
+        let (contact, below) = (contact_speed(gravity), clearance(sense));
+        let above_spot = from.altitude - self.spot.altitude - sense.vehicle.reach_along(-Vector::X);
+        // Until it is nearly there, the ground below may be a hollow that it must not sink into.
+        let far = (offset.norm() / sense.vehicle.reach() - 1.0).clamp(0.0, 1.0);
+        self.height = below + far * (above_spot - below).min(0.0);
+        if sense.landed || (below < 0.03 && least > 0.9 * gravity) {
+            return Ok(Progress::Done);
+        }
+        let creep = if least < gravity { 1.5 * contact } else { 0.0 };
+        let fall = (self.height - creep).max(0.0);
+        let planned_sink = (contact * contact + 2.0 * self.slowing * fall).sqrt();
+        let seconds = (planned_sink - contact) / self.slowing + self.height.clamp(0.0, creep) / contact;
+        if !self.gear_down && (seconds < GEAR_LEAD || !situation.in_air()) {
+            self.gear_down = true;
+            notes.extend(lower_gear(sense.vehicle).map(Note::Operate));
+        }
+
+        // It waits, if it is still sliding too fast to stop before it touches, or is still far from its spot.
+        let stray = (level.norm() / (contact + 0.3 * (gravity + self.slowing) * seconds)).max(if least < gravity {
+            offset.norm() / (3.0 * sense.vehicle.reach() + 0.15 * gravity * seconds * seconds)
+        } else {
+            0.0
+        });
+        let pace = if situation.in_air() && seconds > QUICKEST { 1.0 } else { (2.0 - stray).clamp(0.0, 1.0) };
+        let following = if fall > 0.0 { self.slowing * (sink / planned_sink).clamp(0.0, 1.5) } else { 0.0 };
+        let drift = from.drift(0.0, from.velocity);
+        let rise = (following + SINK_GAIN * (sink - pace * planned_sink) - drift.dot(up))
+            .clamp(0.3 * gravity, most.max(gravity) + gravity);
+
+        let agility = accelerations(sense, (rise / most).min(1.0)).0.y;
+        let quickest = QUICKEST * (0.05 / agility).sqrt().clamp(1.0, 6.0);
+        let time = self.level_by.seconds_since(situation.now).max(quickest);
+        // Apollo's quadratic law, which ends with no level acceleration. At the very end only the speed matters.
+        let care = (seconds / 4.0 - 0.25).clamp(0.0, 1.0).max(1.0 - pace);
+        let sideways = offset * (12.0 * care / (time * time)) - level * (6.0 / time) - drift.across(up);
+        let steepest = (0.04 + 0.07 * seconds).max(0.25 * (1.0 - pace)).min(1.5);
+        let room = (steepest * rise).min((most * most - rise * rise).max(0.01 * most * most).sqrt());
+        let wanted = up * rise + sideways * (room / sideways.norm()).min(1.0);
+
+        let air = Airflow::of(sense);
+        let thrust = wanted - air.upwind * air.drag;
+        let nose = match air.lift.abs() > 0.1 * rise && air.upwind.dot(up) > 0.3 {
+            true => air.lean(wanted, thrust.dot(air.upwind).clamp(least, most.max(least))),
+            false => (if thrust.dot(up) > 0.1 * rise { thrust } else { wanted }).direction().unwrap_or(up),
+        };
+        let upright = situation.rigid.nose().dot(up);
+        let push = if upright > 0.0 { thrust.dot(up).max(0.0) / upright.max(0.5) } else { 0.0 };
+        let slack = (0.08 * sink).max(0.4 * contact);
+        Ok(Progress::Doing(Decision::flying(self.pulses.controls(sense, nose, push.min(most), slack))))
+    }
+}
