@@ -6,8 +6,11 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 use worldline_content::Content;
 use worldline_craft::Design;
+use worldline_flight::Rigid;
 use worldline_input::Document;
-use worldline_planet::System;
+use worldline_orbit::{BodyId, Rotation, State, Vector};
+use worldline_planet::{Place, System};
+use worldline_sim::scenario::Origin;
 use worldline_sim::{Scenario, Simulation, Universe, What};
 
 static UNIVERSE: LazyLock<Arc<Universe>> = LazyLock::new(|| {
@@ -90,4 +93,64 @@ fn coasting_a_year(bencher: Bencher, craft: u32) {
 #[divan::bench(sample_count = 3)]
 fn coasting_a_week_under_precise_gravity(bencher: Bencher) {
     fly(bencher, &fleet(1, "gravity = \"precise\"", ""), 7.0 * 86_400.0);
+}
+
+/// Barrels of 30 parts, stacked five deep on level ground, for the 4 s in which they topple and have yet to rest.
+#[divan::bench(sample_count = 3)]
+fn fifty_craft_in_a_pile(bencher: Bencher) {
+    let mut text = "title = \"Barrel\"\n[[part]]\nid = \"0\"\ntype = \"probe-core\"\n".to_owned();
+    for slice in 1..30 {
+        let size = "diameter = \"1.6 m\"\nlength = \"0.1 m\"";
+        text += &format!(
+            "[[part]]\nid = \"{slice}\"\ntype = \"adapter\"\nbelow = \"{}\"\ntop_{size}\ndiameter = \"1.6 m\"\n",
+            slice - 1
+        );
+    }
+    let design = Design::read(&Document::new("barrel", text), &UNIVERSE.catalogue).expect("a good design");
+    let (mut scenario, site) = (fleet(50, "", ""), UNIVERSE.system.sites()["baikonur"].place);
+    let earth = UNIVERSE.system.body(BodyId::EARTH);
+    let orientation = earth.spin.at(scenario.start);
+    for (index, entry) in (0..).zip(&mut scenario.craft) {
+        let (across, layer) = (f64::from(index % 10) - 4.5, f64::from(index / 10));
+        let ground = Place { altitude: earth.terrain.at(site.up()).height + 0.85 + 1.9 * layer, ..site };
+        let position = earth.shape.position(ground) + site.east() * (1.9 * across + 0.7 * (layer % 2.0));
+        let attitude = orientation.inertial_from_fixed * Rotation::from_x_and_z(site.north(), site.up());
+        let state = orientation.to_inertial(State { position, velocity: Vector::ZERO });
+        (entry.design, entry.origin) =
+            (design.clone(), Origin::Moving(earth.id, Rigid { state, attitude, spin: Vector::ZERO }));
+    }
+    fly(bencher, &scenario, 4.0);
+}
+
+/// The first 400 s of the `orbit` example, among this many coasting craft.
+#[divan::bench(args = [0, 10_000], sample_count = 5)]
+fn ascent_among(bencher: Bencher, craft: u32) {
+    let mut scenario = Scenario::open(&UNIVERSE, "orbit").expect("a built-in example");
+    scenario.craft.extend(fleet(craft, "", "").craft);
+    let ready = Simulation::new(UNIVERSE.clone(), &scenario);
+    bencher.counter(ItemsCount::new(400_u64)).with_inputs(|| ready.clone()).bench_local_refs(|simulation| {
+        simulation.advance(scenario.start.plus_seconds(400.0));
+    });
+}
+
+/// A year that begins a day after a launch of the Saturn V, with its stages spent and a capsule at rest.
+#[divan::bench(sample_count = 5)]
+fn a_year_with_spent_stages_and_resting_craft(bencher: Bencher) {
+    let text = r#"start = "2027-03-01"
+        duration = "1 d"
+        [[craft]]
+        name = "Saturn"
+        design = "saturn-v"
+        site = "kourou"
+        plan = [{ do = "ascend", altitude = "400 km" }, { do = "stage" }]
+        [[craft]]
+        name = "Waiting"
+        design = "crew-launcher"
+        site = "baikonur""#;
+    let scenario = Scenario::read(&UNIVERSE, &Document::new("spent", text), Path::new("")).expect("a good scenario");
+    let mut ready = Simulation::new(UNIVERSE.clone(), &scenario);
+    ready.advance(ready.end());
+    bencher.counter(ItemsCount::new(31_557_600_u64)).with_inputs(|| ready.clone()).bench_local_refs(|simulation| {
+        simulation.advance(simulation.end().plus_seconds(31_557_600.0));
+    });
 }

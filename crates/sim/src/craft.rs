@@ -84,6 +84,8 @@ pub(crate) struct Journal {
     pub landed: bool,
     /// How many ticks it has lain almost still against something.
     pub calm_ticks: u32,
+    /// Whether another craft bore on it while it came to rest.
+    pub propped: bool,
     /// Of dynamic pressure, of heating and of deceleration.
     pub peak: Peak,
     pub heat_peak: Peak,

@@ -83,6 +83,7 @@ impl Tick<'_, '_> {
             && (craft.journal.in_water || moved.touched.anything() || craft.journal.calm_ticks > 0)
             && surface::greatest_speed(situation, &craft.vehicle) < CALM_SPEED
             && !craft.stirs();
+        craft.journal.propped = calm && (craft.journal.propped || moved.struck.is_some());
         craft.journal.calm_ticks = if calm { craft.journal.calm_ticks + 1 } else { 0 };
         if craft.journal.calm_ticks >= CALM_TICKS {
             self.settle(craft, situation);

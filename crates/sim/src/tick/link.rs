@@ -1,8 +1,9 @@
 //! Merging and splitting physics worlds.
 
 use super::Group;
+use crate::craft::{Flight, Motion};
 use crate::proximity::{self, Link, MERGE, SPLIT, clearance};
-use crate::{Status, What};
+use crate::{Craft, Status, What};
 use worldline_flight::contact::Solid;
 
 impl Group<'_> {
@@ -12,10 +13,18 @@ impl Group<'_> {
             return;
         }
         let states: Vec<_> = self.craft.iter().map(|craft| craft.state(system, now)).collect();
+        let mut unpropped = Vec::new();
         for (a, b) in (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))) {
             let (one, other) = (&*self.craft[a], &*self.craft[b]);
             let (pair, statuses) = ([one.id, other.id], [one.status(), other.status()]);
             let (found, flying) = (proximity::find(&self.links, pair), statuses.contains(&Status::Flying));
+            if found.is_ok() && (one.journal.propped || other.journal.propped) {
+                let near = (states[a] - states[b]).position.norm() < clearance(one, other);
+                let moves = |craft: &Craft| craft.is_gone() || (craft.is_ticking() && craft.journal.calm_ticks == 0);
+                unpropped.extend(
+                    [(a, other), (b, one)].into_iter().filter(|(_, prop)| near && moves(prop)).map(|(index, _)| index),
+                );
+            }
             if !proximity::can_link(system, one, other) {
                 if let (Ok(index), false) = (found, statuses == [Status::Resting; 2]) {
                     self.links.remove(index);
@@ -52,6 +61,13 @@ impl Group<'_> {
             };
             let (mut tick, craft) = self.split();
             tick.note(&craft[a], what);
+        }
+        // A craft that rested on another falls when that one goes.
+        for index in unpropped {
+            let craft = &mut self.craft[index];
+            if craft.journal.propped && craft.status() == Status::Resting {
+                craft.motion = Motion::Flying(Flight::of(&craft.situation(system, now)));
+            }
         }
     }
 }

@@ -114,3 +114,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_craft_that_rests_on_another_falls_when_that_one_is_taken_away() {
+    let mut scenario = dropping(&SPHERES, "barrel", BodyId::EARTH, [10.0, 10.0], 3.5, |_| ());
+    let mut below = dropping(&SPHERES, "barrel", BodyId::EARTH, [10.0, 10.0], 1.02, |_| ()).craft.remove(0);
+    below.name = "B".into();
+    scenario.craft.push(below);
+    let mut simulation = worldline_sim::Simulation::new(SPHERES.clone(), &scenario);
+    assert_eq!(simulation.run_to(20.0).named("A").status(), Status::Resting);
+    assert_near(place(&simulation).norm() - EARTH_RADIUS, 3.0, 0.02);
+    simulation.tell("B", Order::Operate(worldline_craft::Operation::Recover));
+    assert_near(place(simulation.run_to(40.0)).norm() - EARTH_RADIUS, 1.0, 0.02);
+}

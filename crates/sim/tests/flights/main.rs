@@ -10,6 +10,7 @@ mod entry;
 mod gear;
 mod history;
 mod nasa;
+mod nasa_cases;
 mod neighbours;
 mod plans;
 mod precise;
