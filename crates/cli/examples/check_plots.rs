@@ -75,33 +75,34 @@ fn stardust() -> anyhow::Result<[Panel; 2]> {
     ])
 }
 
-/// How far a reading lies outside the range of NASA's simulators, each second.
-fn outside_range(
+/// How far a reading lies from the median of NASA's simulators, each second.
+fn from_median(
     case: &str,
     mut simulation: Simulation,
     column: &str,
     read: impl Fn(&Simulation) -> f64,
 ) -> anyhow::Result<Vec<(f64, f64)>> {
     let results = reference_rows(&format!("nesc/{case}.csv"))?;
-    let outside = |time: f64| {
-        let values = || results.iter().filter(|row| row.number("t_s") == time).map(|row| row.number(column));
-        let found = read(simulation.run_to(time));
-        (time, found - found.min(values().fold(f64::MIN, f64::max)).max(values().fold(f64::MAX, f64::min)))
+    let error = |time: f64| {
+        let mut values: Vec<f64> =
+            results.iter().filter(|row| row.number("t_s") == time).map(|row| row.number(column)).collect();
+        values.sort_by(f64::total_cmp);
+        (time, read(simulation.run_to(time)) - values[values.len() / 2])
     };
-    Ok((0..=30).map(f64::from).map(outside).collect())
+    Ok((0..=30).map(f64::from).map(error).collect())
 }
 
 fn standards() -> anyhow::Result<[Panel; 3]> {
     let (mut spheres, mut rates) = (Vec::new(), Vec::new());
     for (case, simulation) in nasa_cases::spheres() {
-        let errors = outside_range(case, simulation, "altitude_m", |now| now.situation("A").local.altitude)?;
+        let errors = from_median(case, simulation, "altitude_m", |now| now.situation("A").local.altitude)?;
         spheres.push(Series::new(case[7..].replace('_', " "), errors));
     }
     for (axis, name) in ["roll", "pitch", "yaw"].into_iter().enumerate() {
         let ((case, simulation), column) = (nasa_cases::tumbling_brick(), format!("{name}_rate_deg_s"));
         rates.push(Series::new(
             name,
-            outside_range(case, simulation, &column, |now| now.rigid("A").spin.0[axis].to_degrees())?,
+            from_median(case, simulation, &column, |now| now.rigid("A").spin.0[axis].to_degrees())?,
         ));
     }
     let errors = |name: &str, column: &'static str| {
@@ -112,8 +113,8 @@ fn standards() -> anyhow::Result<[Panel; 3]> {
     };
     let air = errors("ussa76_low", "rho_fluids_kg_m3").chain(errors("ussa76_high", "rho_pyatmos_kg_m3"));
     Ok([
-        Panel::new("time (s)", "altitude outside NASA's range (m)", spheres),
-        Panel::new("time (s)", "brick's rate outside it (°/s)", rates),
+        Panel::new("time (s)", "altitude, less NASA's median (m)", spheres),
+        Panel::new("time (s)", "brick's rate, less NASA's (°/s)", rates),
         Panel::new("altitude (km)", "density, less the standard's (%)", [Series::new("", air)]),
     ])
 }

@@ -4,14 +4,22 @@ use crate::{Rigid, TICK_SECONDS};
 use nalgebra::UnitQuaternion;
 use rapier3d_f64::math as rapier;
 use rapier3d_f64::parry::query::{self, ShapeCastOptions};
-use rapier3d_f64::prelude::SharedShape;
+use rapier3d_f64::prelude::{Cuboid, SharedShape};
+use std::f64::consts::FRAC_PI_2;
 use std::sync::{Arc, OnceLock};
-use worldline_craft::Vehicle;
-use worldline_orbit::Vector;
+use worldline_craft::shape::Shell;
+use worldline_craft::{Part, Shape, Vehicle};
+use worldline_orbit::{Hull, Rotation, Vector};
 
-/// One convex hull for each part, built when first needed. Make a new one when the craft's shape changes.
+/// A convex shape or a few for each part, built when first needed. Make a new one when the craft's shape changes.
 #[derive(Clone, Default)]
-pub struct Collider(Arc<OnceLock<SharedShape>>);
+pub struct Collider(Arc<OnceLock<Compound>>);
+
+struct Compound {
+    shape: SharedShape,
+    /// For each of its pieces, the index of the part.
+    parts: Vec<usize>,
+}
 
 /// A craft as a thing that can be hit.
 #[derive(Clone, Copy)]
@@ -30,17 +38,47 @@ impl std::fmt::Debug for Collider {
 impl Collider {
     /// In the craft's own axes, about its own origin.
     pub(crate) fn shape(&self, vehicle: &Vehicle) -> &SharedShape {
+        &self.compound(vehicle).shape
+    }
+
+    /// The index of the part that one piece of [`Self::shape`] stands for.
+    pub(crate) fn part_at(&self, vehicle: &Vehicle, piece: u32) -> usize {
+        self.compound(vehicle).parts[piece as usize]
+    }
+
+    fn compound(&self, vehicle: &Vehicle) -> &Compound {
         self.0.get_or_init(|| {
-            let hull = |part: &worldline_craft::Part| {
-                let corners: Vec<_> = part.corners().into_iter().map(to_rapier).collect();
-                let ball = || {
-                    (rapier::Pose::from_translation(to_rapier(part.centre())), SharedShape::ball(part.shape.radius()))
-                };
-                SharedShape::convex_hull(&corners).map_or_else(ball, |hull| (rapier::Pose::IDENTITY, hull))
-            };
-            SharedShape::compound(vehicle.structure().parts().iter().map(hull).collect())
+            let all = vehicle.structure().parts().iter().enumerate();
+            let (parts, pieces) =
+                all.flat_map(|(index, part)| pieces(part).into_iter().map(move |piece| (index, piece))).unzip();
+            Compound { shape: SharedShape::compound(pieces), parts }
         })
     }
+}
+
+/// Rapier takes only four corners of a hull's face, which leaves a round end standing on a sliver. So flat ends are discs.
+fn pieces(part: &Part) -> Vec<(rapier::Pose, SharedShape)> {
+    let cylinder = |top: f64, length: f64, radius: f64| {
+        let along_y = part.turn * Rotation::<Hull, Hull>::by(Vector::Z * FRAC_PI_2);
+        (pose(part.point(Vector::X * (top - 0.5 * length)), along_y.0), SharedShape::cylinder(0.5 * length, radius))
+    };
+    let (length, radius, mut pieces) = (part.shape.length(), part.shape.radius(), Vec::new());
+    if let Shape::Lathe { outline, shell: Shell::Closed | Shell::Open } = &part.shape {
+        if outline.iter().all(|[_, own]| *own == radius) {
+            return vec![cylinder(0.0, length, radius)];
+        }
+        let thickness = 0.1 * length;
+        let ends = [(0.0, outline[0][1]), (thickness - length, outline[outline.len() - 1][1])];
+        pieces.extend(
+            ends.into_iter()
+                .filter(|(_, end)| *end > 0.2 * radius)
+                .map(|(top, end)| cylinder(top, thickness, 0.9 * end)),
+        );
+    }
+    let corners: Vec<_> = part.corners().into_iter().map(to_rapier).collect();
+    let hull = SharedShape::convex_hull(&corners).map(|hull| (rapier::Pose::IDENTITY, hull));
+    pieces.push(hull.unwrap_or_else(|| cylinder(0.0, length, radius)));
+    pieces
 }
 
 impl Solid<'_> {
@@ -84,7 +122,23 @@ impl Solid<'_> {
     /// Whether they could touch in the coming tick, turning as well as drifting.
     pub fn may_touch(&self, other: &Solid) -> bool {
         let sweep = |solid: &Solid| solid.rigid.spin.norm() * solid.vehicle.reach() * TICK_SECONDS;
-        self.comes_within(other, 0.05 + sweep(self) + sweep(other), TICK_SECONDS)
+        let drift = (other.rigid.state.velocity - self.rigid.state.velocity).norm() * TICK_SECONDS;
+        let margin = 0.05 + sweep(self) + sweep(other) + drift;
+        if (other.rigid.state.position - self.rigid.state.position).norm()
+            > self.vehicle.reach() + other.vehicle.reach() + margin
+        {
+            return false;
+        }
+        // Rapier looks at the parts themselves, so the boxes round them are enough here.
+        let [(one, mine), (two, theirs)] = [self, other].map(|solid| {
+            let [low, high] = solid.vehicle.structure().bounds;
+            let middle = rapier::Pose::from_translation(to_rapier((low + high) * 0.5));
+            (
+                solid.pose_from(self.rigid.state.position) * middle,
+                Cuboid::new(to_rapier((high - low) * 0.5) + 0.5 * margin),
+            )
+        });
+        query::details::intersection_test_cuboid_cuboid(&one.inv_mul(&two), &mine, &theirs)
     }
 }
 

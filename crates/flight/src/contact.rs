@@ -15,11 +15,11 @@ use crate::{Collider, Rigid, Solver, TICK_SECONDS};
 use nalgebra::{Quaternion, UnitQuaternion};
 use rapier3d_f64::math::Matrix;
 use rapier3d_f64::prelude::{
-    ActiveHooks, ColliderBuilder, IntegrationParameters, MassProperties, PairFilterContext, PhysicsHooks, PhysicsWorld,
-    RigidBodyBuilder, SharedShape, SolverFlags,
+    ActiveHooks, ColliderBuilder, ContactManifold, IntegrationParameters, MassProperties, PairFilterContext,
+    PhysicsHooks, PhysicsWorld, RigidBodyBuilder, SolverFlags,
 };
 use worldline_craft::Vehicle;
-use worldline_orbit::{Instant, State, Vector};
+use worldline_orbit::{Fixed, Hull, Instant, Rotation, State, Vector};
 use worldline_planet::Body;
 
 pub(crate) const FRICTION: f64 = 0.8;
@@ -152,10 +152,12 @@ pub fn step(
         for foothold in &footholds[index] {
             let corner = motion.state.velocity + motion.spin.cross(motion.attitude * foothold.arm);
             let blow = Blow { part: foothold.part, speed: -corner.0.dot(&foothold.normal.0), against: None };
-            // The plane is lowered by the ball's radius, so that it is the corner itself that stops.
+            // The plane is the top of a small block, lowered by the ball's radius so that it is the corner itself that stops.
             let ball = ColliderBuilder::ball(BALL).translation(to_rapier(foothold.arm));
-            let plane = ColliderBuilder::new(SharedShape::halfspace(to_rapier(foothold.normal)));
-            let plane = plane.translation(to_rapier(foothold.ground - origin - foothold.normal * BALL));
+            let half = travel((member, motion)) + 2.0 * foothold.clearance.abs() + 0.05;
+            let axes = Rotation::<Fixed, Hull>::from_x_and_z(foothold.normal, foothold.normal.any_normal());
+            let block = pose(foothold.ground - origin - foothold.normal * (BALL + half), axes.0);
+            let plane = ColliderBuilder::cuboid(half, half, half).position(block);
             world.insert_collider(filter.cast(Role::Ball { member: index, blow }, ball), Some(handle));
             world.insert_collider(filter.cast(Role::Plane, plane), None);
         }
@@ -165,7 +167,10 @@ pub fn step(
 
     let mut pushed = vec![false; members.len()];
     for pair in world.contact_pairs().filter(|pair| pair.total_impulse_magnitude() > 0.0) {
-        let mut strike = |member: usize, blow: Blow| {
+        let mut strike = |member: usize, mut blow: Blow| {
+            if blow.against.is_some() {
+                blow.part = members[member].collider.part_at(members[member].vehicle, blow.part as u32);
+            }
             members[member].touched.0.push(blow);
             pushed[member] = members[member].movable;
         };
@@ -175,10 +180,14 @@ pub fn step(
             [Role::Ball { member, blow }, _] | [_, Role::Ball { member, blow }] => strike(member, blow),
             [Role::Hull { member: one }, Role::Hull { member: other }] => {
                 let closing = (motions[one].state - motions[other].state).velocity;
-                for manifold in pair.manifolds().iter().filter(|manifold| !manifold.data.solver_contacts.is_empty()) {
-                    let speed = closing.dot(Vector::from(manifold.data.normal.to_array()));
-                    strike(one, Blow { part: manifold.subshape1 as usize, speed, against: Some(other) });
-                    strike(other, Blow { part: manifold.subshape2 as usize, speed, against: Some(one) });
+                let along = |manifold: &ContactManifold| closing.dot(manifold.data.normal.to_array().into());
+                let speed = pair.solver_manifolds().iter().map(along).fold(0.0, f64::max);
+                // The solver merges the parts' manifolds, so the parts that met are taken to be the nearest two.
+                let gap =
+                    |manifold: &&ContactManifold| manifold.find_deepest_contact().map_or(f64::MAX, |point| point.dist);
+                if let Some(nearest) = pair.manifolds().iter().min_by(|a, b| gap(a).total_cmp(&gap(b))) {
+                    strike(one, Blow { part: nearest.subshape1 as usize, speed, against: Some(other) });
+                    strike(other, Blow { part: nearest.subshape2 as usize, speed, against: Some(one) });
                 }
             }
             _ => {}

@@ -69,6 +69,7 @@ pub(crate) struct Foothold {
     pub part: usize,
     /// From the centre of mass.
     pub arm: Vector<Hull>,
+    pub clearance: f64,
     pub ground: Vector<Fixed>,
     pub normal: Vector<Fixed>,
 }
@@ -131,7 +132,13 @@ pub(crate) fn footholds(
 
     let foothold = |index: usize| {
         let Corner { part, arm, position, up, clearance, .. } = near[index];
-        Foothold { part, arm, ground: position - up * clearance, normal: normal_at(body, position, up, SLOPE_BASE) }
+        Foothold {
+            part,
+            arm,
+            clearance,
+            ground: position - up * clearance,
+            normal: normal_at(body, position, up, SLOPE_BASE),
+        }
     };
     chosen.into_iter().map(foothold).collect()
 }

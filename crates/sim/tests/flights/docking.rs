@@ -77,7 +77,7 @@ fn ports_do_not_latch_too_fast_too_far_aside_or_askew() {
         let mut simulation = approach(speed, aside, turn_deg, ["", ""]);
         assert_eq!(simulation.run_to(40.0).times("dock"), [0.0; 0], "{speed} {aside} {turn_deg}");
         assert!(simulation.times("destroyed").is_empty());
-        assert!(simulation.rigid("B").state.velocity.0.x > 1e-3, "they bump");
+        assert!(simulation.rigid("B").state.velocity.0.x > 0.01, "they bump");
     }
 }
 

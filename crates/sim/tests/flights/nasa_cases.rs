@@ -40,7 +40,7 @@ fn brick() -> Design {
             ..ball.clone()
         }
     };
-    Design { title: "Brick".into(), structure: Arc::new(Structure::new((0..6).map(weight).collect())) }
+    Design { structure: Arc::new(Structure::new((0..6).map(weight).collect())), ..cannonball() }
 }
 
 /// Starts over latitude 0 and longitude 0, with a velocity up, east and north.

@@ -72,7 +72,11 @@ fn hovering_at_six_kilometres_does_not_chatter() {
 fn craft_that_meet_head_on_are_both_destroyed_at_any_speed() {
     for speed in [20.0, 1000.0, 15_000.0] {
         let mut simulation = pair(speed * 1234.567, 0.0, speed);
-        assert!(simulation.run_to(3000.0).fleet().all(|craft| craft.status() == Status::Destroyed));
+        assert!(
+            simulation.run_to(3000.0).fleet().all(|craft| craft.status() == Status::Destroyed),
+            "{speed}: {:?}",
+            simulation.events().iter().map(|event| &event.what).collect::<Vec<_>>()
+        );
         assert_near(simulation.times("destroyed")[0], 1234.567, 0.021 + 3.0 / speed);
     }
     let mut near_miss = pair(1.5e7, 5.0, 15_000.0);
