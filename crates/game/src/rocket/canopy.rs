@@ -72,7 +72,7 @@ fn cloth(model: &mut Model) {
             model.face(coat, corners);
             model.face(coat, corners.map(|(point, normal)| (point, -normal)));
         }
-        model.beam(WHITE.of(Surface::Matt).shaded(0.6), Vec3::X * 0.1, point(1.0, gore as f32), 0.002);
+        model.beam(WHITE.of(Surface::Matt).shaded(0.6), Vec3::X * 0.1, point(1.0, gore as f32), 0.003);
     }
     model.beam(WHITE.of(Surface::Matt), Vec3::ZERO, Vec3::X * 0.11, 0.006);
 }

@@ -38,6 +38,8 @@ pub struct Gas {
     pub diamonds: f32,
     pub soot: f32,
     pub thin: f32,
+    /// It builds up over this many of its first radii, which leaves the jets that make it in sight.
+    pub lead: f32,
     /// Above zero it is the shock wave round a body of that radius, and its wake.
     pub body: f32,
 }

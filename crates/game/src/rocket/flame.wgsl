@@ -14,6 +14,7 @@ struct Gas {
     diamonds: f32,
     soot: f32,
     thin: f32,
+    lead: f32,
     body: f32,
 }
 
@@ -58,18 +59,19 @@ fn exhaust(at: vec3f, slenderness: f32) -> vec4f {
     let out = at.yz / width;
     let packed = gas.nozzle / width;
     // In air the flow rolls up into eddies. Without it, it leaves in straight rays.
-    let flow = vec3(mix(22.0, 3.0, gas.thin) * sqrt(down) * 1.6 - 60.0 * gas.time, 3.2 * out);
-    let churn = gas.ragged * (0.7 * eddies(flow) + 0.45 * eddies(flow * vec3(2.1, 2.7, 2.7) + 3.0));
-    let left = saturate(1.0 - down * (1.1 + 0.3 * churn));
-    let edge = dot(out, out) * (1.0 + 2.0 * sqrt(down) * (0.4 + 0.6 * churn));
+    let flow = vec3(mix(30.0, 4.0, gas.thin) * sqrt(down) - 60.0 * gas.time, 2.6 * out);
+    let churn = gas.ragged * (0.75 * eddies(flow) + 0.55 * eddies(flow * vec3(2.9, 2.7, 2.7) + 3.0));
+    let left = saturate(1.0 - down * (1.1 + 0.35 * churn));
+    let edge = dot(out, out) * (1.0 + 2.4 * sqrt(down) * max(0.55 + 0.9 * churn, 0.0));
     let body = saturate(left * (2.0 - left) - edge);
+    let begun = smoothstep(0.0, 1.0, down * slenderness / (gas.nozzle * gas.lead + 1e-5));
 
     let cell = down * slenderness / (2.6 * gas.nozzle);
     let diamond = gas.diamonds * left * saturate(1.0 - 2.2 * abs(fract(cell) - 0.6) - 1.5 * length(at.yz) / gas.nozzle);
-    let heat = saturate(1.5 * body * left * sqrt(packed) * (1.0 + 0.25 * churn) * (1.0 - 0.45 * gas.diamonds) + 3.0 * diamond);
+    let heat = saturate(1.5 * body * left * sqrt(packed) * (1.0 + 0.45 * churn) * (1.0 - 0.45 * gas.diamonds) + 3.0 * diamond);
     let colour = mix(gas.fringe * (0.45 + 1.3 * heat), gas.core, heat * heat * heat);
     let density = mix(body * left * sqrt(packed), body * body * left * left * (0.12 + packed), gas.thin);
-    return vec4(colour, gas.depth * (density + 9.0 * diamond) / width);
+    return vec4(colour, gas.depth * (density * begun + 9.0 * diamond) / width);
 }
 
 fn plasma(at: vec3f, slenderness: f32) -> vec4f {

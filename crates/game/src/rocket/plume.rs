@@ -10,6 +10,7 @@ use crate::eye::wide;
 use crate::session::Session;
 use bevy::math::vec3;
 use bevy::prelude::*;
+use std::f32::consts::PI;
 use worldline_craft::{Bank, Device, SEA_LEVEL_PRESSURE, Structure};
 
 /// The light that a flame gives in air, in lumens for each newton of thrust.
@@ -20,6 +21,9 @@ const FLICKER_CYCLE: f64 = 256.0;
 const PLASMA_FLUX: [f64; 2] = [6e4, 2.5e6];
 /// And only above this speed, in m/s.
 const PLASMA_SPEED: f32 = 1800.0;
+
+/// What the brightest wake sheds on the craft.
+const WAKE_LUX: f32 = 9e4;
 
 /// A child of a [`Hull`]. Nozzles are in the craft's axes.
 #[derive(Component, Clone, Copy)]
@@ -42,6 +46,7 @@ pub enum Exhaust {
         nozzle: Nozzle,
     },
     Plasma,
+    PlasmaGlow,
 }
 
 /// What a propellant's flame looks like in air.
@@ -84,6 +89,7 @@ pub fn fit(hull: &mut EntityCommands, burners: &mut Burners, structure: &Structu
         }
     }
     hull.with_child((Exhaust::Plasma, burners.unlit()));
+    hull.with_child((Exhaust::PlasmaGlow, PointLight { color: Color::linear_rgb(1.0, 0.36, 0.3), ..default() }, Visibility::Hidden));
 }
 
 impl Fuel {
@@ -131,15 +137,17 @@ fn flame(bearing: &Bearing, bank: usize, nozzle: Nozzle, pivot: Option<Vec3>) ->
     // With no air to burn on in, the fringe cools to a blue-grey haze.
     let fringe = fringe.lerp(vec3(0.6, 0.55, 0.85), thin.powi(if bank.engine.solid { 400 } else { 14 }));
     let gas = Gas { core, fringe, soot: 0.9 * soot * (1.0 - thin.powi(3)), thin: thin.powi(3), ..default() };
-    let (stretch, thickness) = ((0.4 + 0.6 * setting) * if bank.engine.solid { 1.7 } else { 1.0 }, soot * setting);
+    let stretch = (0.4 + 0.6 * setting) * if bank.engine.solid { 1.7 } else { 1.0 };
+    // A clean flame in vacuum is all but invisible, and is drawn brighter so that a player can see it burn.
+    let thickness = soot.max(0.45 * thin) * setting;
     Some(if pivot.is_some() {
         let diamonds = (1.0 - soot) * (1.0 - 2.5 * thin).max(0.0);
         let gas = Gas { depth: 4.0f32.lerp(0.4, thin.powi(3)) * thickness, ragged: 0.3, diamonds, ..gas };
         from_nozzle(nozzle, (17.0 - 8.0 * thin) * stretch, 1.2 + 2.6 * thin * thin, gas)
     } else {
         let gas =
-            Gas { depth: 3.2f32.lerp(0.45, thin.powi(2)) * thickness * soot.sqrt(), ragged: 1.0 - 0.45 * thin, ..gas };
-        from_nozzle(nozzle, (29.0 + 12.0 * thin) * stretch, 2.1 + 15.0 * thin.powi(3), gas)
+            Gas { depth: 3.2f32.lerp(0.45, thin.powi(2)) * thickness * soot.sqrt(), ragged: 1.0 - 0.45 * thin, lead: 2.5 * (1.0 - thin * thin), ..gas };
+        from_nozzle(nozzle, (29.0 + 12.0 * thin) * stretch, 2.7 + 15.0 * thin.powi(3), gas)
     })
 }
 
@@ -178,7 +186,7 @@ fn plasma(bearing: &Bearing) -> Option<(Transform, Gas)> {
     let nozzle = Nozzle { lip: super::model::aimed(start, start + ahead), radius: 1.3 * radius };
     let gas = Gas {
         core: vec3(13.0, 7.0, 4.5),
-        fringe: vec3(2.6, 0.5, 1.3),
+        fringe: vec3(2.2, 0.55, 1.3),
         depth: 0.8 * glow * glow,
         soot: 0.35,
         ..default()
@@ -223,6 +231,13 @@ pub fn burn(
                 Exhaust::Plume { bank, nozzle } => show(flame(&bearing, bank, nozzle, None)),
                 Exhaust::Puff { set, nozzle } => show(puff(&bearing, set, nozzle)),
                 Exhaust::Plasma => show(plasma(&bearing)),
+                Exhaust::PlasmaGlow => plasma(&bearing).zip(lamp).is_some_and(|((wake, gas), mut lamp)| {
+                    // It hangs in the wake, and lights the craft's back.
+                    let behind = 5.0 * gas.body * wake.scale.y;
+                    transform.translation = wake.translation - wake.right() * behind;
+                    (lamp.intensity, lamp.range) = (WAKE_LUX * gas.depth * 4.0 * PI * behind * behind, 4.0 * behind);
+                    true
+                }),
                 Exhaust::Glow { bank } => lamp.is_some_and(|mut lamp| shine(&bearing, bank, &mut lamp)),
             };
             visibility.set_if_neq(if lit { Visibility::Inherited } else { Visibility::Hidden });

@@ -49,6 +49,18 @@ pub(super) fn port(model: &mut Model, form: &Form) {
     }
 }
 
+/// A fitting on a hull's side, for a booster to hang from.
+pub(super) fn lug(model: &mut Model, place: Vec3) {
+    let size = (0.1 * place.yz().length()).min(0.3);
+    let face = |out: f32, long: f32, wide: f32| {
+        [(long, wide), (long, -wide), (-long, -wide), (-long, wide)].map(|(x, z)| vec3(x, out, z) * size)
+    };
+    model.within(rolled(place.z.atan2(place.y)).with_translation(place), |model| {
+        model.prism(STEEL.shaded(0.6), face(-0.1, 1.8, 0.7), face(0.5, 0.6, 0.45));
+        model.rod(BLACK, Vec3::ZERO, Vec3::Y * 0.6 * size, 0.3 * size);
+    });
+}
+
 /// A thruster block's jets point fore, aft, to each side and outward.
 pub fn jets(part: &Part) -> [Nozzle; 5] {
     let (length, radius) = (part.shape.length() as f32, part.shape.radius() as f32);

@@ -16,7 +16,7 @@ use crate::eye::{wide, wide_turn};
 use bevy::math::vec3;
 use bevy::prelude::*;
 use worldline_craft::shape::Shell;
-use worldline_craft::{Device, Finish, Part, Shape};
+use worldline_craft::{Device, Finish, Paint, Part, Shape};
 
 pub const WHITE: Coat = Coat(Surface::Paint, vec3(0.74, 0.74, 0.73));
 pub const BLACK: Coat = Coat(Surface::Paint, vec3(0.018, 0.019, 0.022));
@@ -94,13 +94,16 @@ pub fn placement(part: &Part) -> Transform {
 }
 
 fn coat_of(part: &Part) -> Coat {
-    match part.finish {
+    let bare = match part.finish {
         Finish::White => WHITE.of(Surface::Panels),
         Finish::Black => BLACK.of(Surface::Panels),
         Finish::Metal => Coat(Surface::Plates, vec3(0.62, 0.62, 0.63)),
         Finish::Foam => Coat(Surface::Foam, vec3(0.46, 0.155, 0.04)),
         Finish::Foil => GOLD,
-    }
+    };
+    let painted = |Paint([red, green, blue])| Color::srgb_u8(red, green, blue).to_linear().to_vec3();
+    // No paint is as bright as the whitest colour that a file can name.
+    part.paint.map_or(bare, |paint| Coat(bare.0, (painted(paint) * WHITE.1).max(0.6 * BLACK.1)))
 }
 
 impl Kit {
@@ -115,6 +118,9 @@ impl Kit {
                     kit.turned(&Form { part, setting, outline, top, bottom, length: top.x - bottom.x, coat }, *shell);
                 }
             }
+        }
+        for place in part.side_point_places().map(|place| wide(place).as_vec3()) {
+            fittings::lug(&mut kit.body, place);
         }
         kit
     }

@@ -12,7 +12,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use worldline_planet::Place;
 use worldline_sim::{Event, Simulation, What};
 
-const LAUNCH_PUFFS: u32 = 230;
+const LAUNCH_PUFFS: u32 = 340;
 /// How long the exhaust beats on the pad, and how long any cloud lasts.
 const BLAST_SECONDS: f32 = 13.0;
 const LIFE_SECONDS: f32 = 80.0;
@@ -34,22 +34,22 @@ fn launch(seed: u32, since: f32, size: f32) -> Option<Puff> {
     let age = Some(since - BLAST_SECONDS * (seed as f32 / LAUNCH_PUFFS as f32).powf(1.5)).filter(|age| *age > 0.0)?;
     let aside = 2.0 * chance(seed, 0) - 1.0;
     let (angle, throw) = match seed % 5 {
-        0 => (TAU * chance(seed, 0), 30.0),
-        1 | 3 => (-FRAC_PI_2 + 0.42 * aside, 85.0),
-        _ => (FRAC_PI_2 + 0.32 * aside, 115.0),
+        0 => (TAU * chance(seed, 0), 34.0),
+        1 | 3 => (-FRAC_PI_2 + 0.36 * aside, 80.0),
+        _ => (FRAC_PI_2 + 0.26 * aside, 95.0),
     };
-    let (out, high) = (4.0 + throw * (0.15 + 0.85 * chance(seed, 1)) * eased(age, 2.6), chance(seed, 3).powf(1.6));
-    let radius = (2.0 + 0.105 * out + 1.7 * age.sqrt()) * (0.65 + 0.7 * chance(seed, 2));
-    let centre = around(0.35 * radius + (0.33 * out + 1.1 * age) * high, out, angle);
+    let (out, high) = (4.0 + throw * (0.15 + 0.85 * chance(seed, 1).powf(0.7)) * eased(age, 2.6), chance(seed, 3).powf(1.6));
+    let radius = (2.4 + 0.12 * out + 1.8 * age.sqrt()) * (0.6 + 0.7 * chance(seed, 2));
+    let centre = around(0.35 * radius + (0.27 * out + 1.1 * age) * high, out, angle);
     // The first of it is sooty, and what hugs the ground is dusty.
-    let colour = STEAM.lerp(vec3(0.5, 0.44, 0.37), (0.75 - 1.6 * high).max(0.0) * chance(seed, 5));
-    let outward = vec3(1.6 * high - 0.5, 0.7 * aside * -angle.sin(), 0.5 * angle.sin() * chance(seed, 1));
+    let colour = STEAM.lerp(vec3(0.5, 0.44, 0.37), (1.0 - 1.5 * high).max(0.0) * chance(seed, 5).sqrt());
+    let outward = vec3(1.9 * high - 0.8, 0.7 * aside * -angle.sin(), 0.5 * angle.sin() * chance(seed, 1));
     let puff = Puff::new(
         seed,
         centre * size,
         radius * size,
         colour,
-        (5.0 * age).min(1.0) * fading(since, LIFE_SECONDS).sqrt() * fading(age, 2.0 * LIFE_SECONDS),
+        (5.0 * age).min(if seed % 3 == 0 { 0.55 } else { 1.0 }) * fading(since, LIFE_SECONDS).sqrt() * fading(age, 2.0 * LIFE_SECONDS),
     );
     Some(Puff { outward, rolled: aside * 0.5 * age.sqrt(), ..puff })
 }
@@ -72,10 +72,10 @@ fn fireball(seed: u32, age: f32, size: f32, in_air: bool, grounded: bool) -> Puf
     let grown = if in_air { eased(age, 0.3) + 0.07 * age.sqrt() } else { 2.0 * age };
     let rise = if in_air { 0.3 * age.powf(0.85) * chance(seed, 3).sqrt() } else { 0.0 };
     let stalk = if in_air { 1.0 - 0.6 * eased(age, 5.0) * (1.0 - chance(seed, 3)) } else { 1.0 };
-    let heat = (-age * (0.18 + 1.1 * depth * chance(seed, 5))).exp();
+    let heat = (-age * (0.16 + 2.4 * depth * chance(seed, 5).powi(3))).exp();
     let centre = (way * depth * 0.8 * grown * stalk + Vec3::X * rise) * size;
     let opacity = if in_air { fading(age, LIFE_SECONDS / pace.max(1.0)) } else { fading(age, 1.6) };
-    let puff = Puff::new(seed, centre, size * (0.08 + 0.4 * grown) * (0.7 + 0.5 * chance(seed, 6)), SOOT, opacity);
+    let puff = Puff::new(seed, centre, size * (0.08 + 0.36 * grown) * (0.55 + 0.7 * chance(seed, 6)), SOOT, opacity);
     Puff { glow: fire(heat), outward: way, rolled: (chance(seed, 7) - 0.5) * age.sqrt(), ..puff }
 }
 
@@ -158,7 +158,7 @@ fn burst(cloud: &mut Cloud, simulation: &Simulation, eye: &Eye, event: &Event, s
                 );
             }
             if propellant > 10.0 || !low {
-                cloud.add(frame, low, (0..70).map(|seed| fireball(seed, age, size, in_air, low)));
+                cloud.add(frame, low, (0..110).map(|seed| fireball(seed, age, size, in_air, low)));
                 cloud.add(frame, low, (0..12).flat_map(|seed| fragment(seed, age, size, gravity)));
             }
         }

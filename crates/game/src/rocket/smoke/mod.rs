@@ -190,10 +190,11 @@ pub fn drift(
     let brightness = |(lamp, at): &(&PointLight, Vec3)| lamp.intensity / at.length_squared();
     let flame = placed.max_by(|a, b| brightness(a).total_cmp(&brightness(b)));
     if let Some((lamp, at)) = flame {
-        let colour = lamp.color.to_linear().to_vec3().powf(1.5) * lamp.intensity / (4.0 * PI) * daylight.per_lux();
+        let colour = lamp.color.to_linear().to_vec3().powf(0.8) * lamp.intensity / (4.0 * PI) * daylight.per_lux();
         for (puff, _) in &mut puffs {
             let apart = puff.centre.distance_squared(at) + puff.radius.powi(2) + (3.0 * lamp.radius).powi(2);
-            puff.glow += 5.0 * puff.colour * colour / apart;
+            // The cloud itself keeps the light from its far parts.
+            puff.glow += 9.0 * puff.colour * colour / apart * (-apart.sqrt() / (30.0 * lamp.radius)).exp();
         }
     }
     let behind = flame.map_or(0, |(_, at)| puffs.partition_point(|(puff, _)| puff.centre.length() > at.length()));

@@ -38,17 +38,17 @@ fn fragment(point: Point) -> @location(0) vec4f {
     let billow = textureSample(billows, smoothly, point.uv);
     // Thick smoke has a firm edge and deep creases. Thin smoke has neither.
     let firm = point.colour.a;
-    let cover = firm * smoothstep(0.0, mix(1.0, 0.36, firm), billow.a) * smoothstep(0.0, 0.3, point.sun.w);
+    let cover = firm * smoothstep(0.0, mix(1.0, 0.5, firm), billow.a) * smoothstep(0.0, 0.3, point.sun.w);
     let slope = (2.0 * billow.xy - 1.0) * mix(0.35, 1.0, firm);
     let normal = vec3(slope, sqrt(saturate(1.0 - dot(slope, slope))));
     let open = mix(1.0, billow.z, firm);
 
     // Light wraps round a cloud, and shines through its edges when it is behind.
     let shade = length(point.sun.xyz);
-    let wrapped = saturate(0.6 * dot(normal, point.sun.xyz) + 0.36 * shade);
+    let wrapped = saturate(0.68 * dot(normal, point.sun.xyz) + 0.3 * shade) * shade;
     let through = saturate(-point.sun.z) * (1.0 - firm * billow.a);
-    let sun = light[0].rgb * (0.72 * wrapped * mix(0.55, 1.0, open) + 0.6 * through * through + 0.05);
+    let sun = light[0].rgb * (0.8 * wrapped * mix(0.55, 1.0, open) + 0.6 * through * through + 0.05);
     let ambient = mix(light[2].rgb, light[1].rgb, 0.62 + 0.38 * dot(slope, point.up)) * mix(0.55, 1.1, open);
-    let fire = point.glow * pow(vec3(1.35 - 0.95 * open + 0.45 * billow.a), vec3(1.4, 2.0, 2.6));
+    let fire = point.glow * pow(vec3(1.35 - 0.95 * open + 0.45 * billow.a), vec3(1.7, 2.3, 2.9));
     return vec4(point.colour.rgb * (sun + ambient) + fire, 1.0) * cover;
 }
