@@ -36,6 +36,7 @@ pub struct Structure {
     /// For each stage that has a part here, the pieces that it leaves.
     stages: BTreeMap<usize, OnceLock<Vec<Piece>>>,
     corners: Vec<Vec<Vector<Hull>>>,
+    balls: Vec<(Vector<Hull>, f64)>,
     aerodynamics: OnceLock<Aerodynamics>,
     buoyancy: OnceLock<Buoyancy>,
     digest: OnceLock<u64>,
@@ -96,6 +97,10 @@ impl Structure {
             envelope: bounds_of(feet.chain(bounds)),
             stages: own().filter_map(|part| Some((part.stage?, OnceLock::new()))).collect(),
             devices: sets.iter().enumerate().filter_map(|(set, of)| Some((set, parts[of.parts[0]].device?))).collect(),
+            balls: parts
+                .iter()
+                .map(|part| (part.centre(), libm::hypot(0.5 * part.shape.length(), part.shape.radius())))
+                .collect(),
             aerodynamics: OnceLock::new(),
             buoyancy: OnceLock::new(),
             digest: OnceLock::new(),
@@ -153,6 +158,11 @@ impl Structure {
     /// [`Part::corners`] of each part.
     pub fn corners(&self) -> &[Vec<Vector<Hull>>] {
         &self.corners
+    }
+
+    /// The centre and radius of a ball round each part.
+    pub fn balls(&self) -> &[(Vector<Hull>, f64)] {
+        &self.balls
     }
 
     pub fn pools(&self) -> &[Pool] {

@@ -48,36 +48,63 @@ impl Collider {
 
     fn compound(&self, vehicle: &Vehicle) -> &Compound {
         self.0.get_or_init(|| {
-            let all = vehicle.structure().parts().iter().enumerate();
-            let (parts, pieces) =
-                all.flat_map(|(index, part)| pieces(part).into_iter().map(move |piece| (index, piece))).unzip();
+            let (all, mut parts, mut pieces) = (vehicle.structure().parts(), Vec::new(), Vec::new());
+            let mut index = 0;
+            for run in all.chunk_by(continues_cylinder) {
+                let length = run.iter().map(|part| part.shape.length()).sum();
+                let own = if is_cylinder(&run[0]) {
+                    vec![cylinder(&run[0], 0.0, length, run[0].shape.radius())]
+                } else {
+                    hull_and_ends(&run[0])
+                };
+                // A blow anywhere on a run counts against its weakest part.
+                let weakest =
+                    (index..index + run.len()).min_by(|a, b| all[*a].crash_speed.total_cmp(&all[*b].crash_speed));
+                parts.extend(own.iter().filter_map(|_| weakest));
+                pieces.extend(own);
+                index += run.len();
+            }
             Compound { shape: SharedShape::compound(pieces), parts }
         })
     }
 }
 
+fn is_cylinder(part: &Part) -> bool {
+    let radius = part.shape.radius();
+    matches!(&part.shape, Shape::Lathe { outline, shell: Shell::Closed | Shell::Open } if outline.iter().all(|[_, own]| *own == radius))
+}
+
+/// Whether `below` hangs squarely under `above`, so that one cylinder can stand for both.
+fn continues_cylinder(above: &Part, below: &Part) -> bool {
+    is_cylinder(above)
+        && is_cylinder(below)
+        && above.shape.radius() == below.shape.radius()
+        && (above.point(Vector::X * -above.shape.length()) - below.position).norm()
+            + above.axis().angle_to(below.axis())
+            < 1e-6
+}
+
+/// On the part's axis, from `top` down.
+fn cylinder(part: &Part, top: f64, length: f64, radius: f64) -> (rapier::Pose, SharedShape) {
+    let along_y = part.turn * Rotation::<Hull, Hull>::by(Vector::Z * FRAC_PI_2);
+    (pose(part.point(Vector::X * (top - 0.5 * length)), along_y.0), SharedShape::cylinder(0.5 * length, radius))
+}
+
 /// Rapier takes only four corners of a hull's face, which leaves a round end standing on a sliver. So flat ends are discs.
-fn pieces(part: &Part) -> Vec<(rapier::Pose, SharedShape)> {
-    let cylinder = |top: f64, length: f64, radius: f64| {
-        let along_y = part.turn * Rotation::<Hull, Hull>::by(Vector::Z * FRAC_PI_2);
-        (pose(part.point(Vector::X * (top - 0.5 * length)), along_y.0), SharedShape::cylinder(0.5 * length, radius))
-    };
+fn hull_and_ends(part: &Part) -> Vec<(rapier::Pose, SharedShape)> {
     let (length, radius, mut pieces) = (part.shape.length(), part.shape.radius(), Vec::new());
     if let Shape::Lathe { outline, shell: Shell::Closed | Shell::Open } = &part.shape {
-        if outline.iter().all(|[_, own]| *own == radius) {
-            return vec![cylinder(0.0, length, radius)];
-        }
         let thickness = 0.1 * length;
         let ends = [(0.0, outline[0][1]), (thickness - length, outline[outline.len() - 1][1])];
         pieces.extend(
             ends.into_iter()
                 .filter(|(_, end)| *end > 0.2 * radius)
-                .map(|(top, end)| cylinder(top, thickness, 0.9 * end)),
+                .map(|(top, end)| cylinder(part, top, thickness, 0.9 * end)),
         );
     }
     let corners: Vec<_> = part.corners().into_iter().map(to_rapier).collect();
     let hull = SharedShape::convex_hull(&corners).map(|hull| (rapier::Pose::IDENTITY, hull));
-    pieces.push(hull.unwrap_or_else(|| cylinder(0.0, length, radius)));
+    pieces.push(hull.unwrap_or_else(|| cylinder(part, 0.0, length, radius)));
     pieces
 }
 

@@ -95,14 +95,20 @@ fn near_surface(
     let mut near = Vec::new();
     // Each sounding of the terrain rules out the corners that even the steepest slope could not reach.
     let mut last: Option<Corner> = None;
-    for (part, corners) in vehicle.structure().corners().iter().enumerate() {
+    let (structure, centre_of_mass) = (vehicle.structure(), vehicle.mass().centre);
+    let mut up_in_hull = Vector::ZERO;
+    for (part, (corners, &(middle, radius))) in structure.corners().iter().zip(structure.balls()).enumerate() {
+        let least_clearance = |last: &Corner, up: Vector<Hull>, point: Vector<Hull>| {
+            let step = point - centre_of_mass - last.arm;
+            last.clearance + step.dot(up) - STEEPEST * step.across(up).norm()
+        };
+        if last.is_some_and(|last| least_clearance(&last, up_in_hull, middle) - (1.0 + STEEPEST) * radius > within) {
+            continue;
+        }
         for &corner in corners {
-            let out_of_reach = |last: &Corner| {
-                let step = turn * (corner - vehicle.mass().centre - last.arm);
-                last.clearance + step.dot(last.up) - STEEPEST * step.across(last.up).norm() > within
-            };
-            if !last.as_ref().is_some_and(out_of_reach) {
-                last = Some(sound(part, corner));
+            if !last.is_some_and(|last| least_clearance(&last, up_in_hull, corner) > within) {
+                let sounded = sound(part, corner);
+                (last, up_in_hull) = (Some(sounded), turn.inverse() * sounded.up);
                 near.extend(last.filter(|corner| corner.clearance < within));
             }
         }

@@ -127,6 +127,13 @@ fn fifty_craft_in_a_pile(bencher: Bencher) {
 fn ascent_among(bencher: Bencher, craft: u32) {
     let mut scenario = Scenario::open(&UNIVERSE, "orbit").expect("a built-in example");
     scenario.craft.extend(fleet(craft, "", "").craft);
+    // Spread from 500 to 1,500 km up, so that none begins as another's neighbour.
+    for (index, entry) in (0..).zip(&mut scenario.craft) {
+        if let Origin::Moving(_, Rigid { state, .. }) = &mut entry.origin {
+            let scale = 1.0 + 0.145 * f64::from(index) / f64::from(craft);
+            (state.position, state.velocity) = (state.position * scale, state.velocity / scale.sqrt());
+        }
+    }
     let ready = Simulation::new(UNIVERSE.clone(), &scenario);
     bencher.counter(ItemsCount::new(400_u64)).with_inputs(|| ready.clone()).bench_local_refs(|simulation| {
         simulation.advance(scenario.start.plus_seconds(400.0));
