@@ -29,7 +29,8 @@ need_packages() {
 
 need_window_libraries() {
     need_packages build-essential:cc libx11-6:libX11.so.6 libx11-xcb1:libX11-xcb.so.1 libxcursor1:libXcursor.so.1 \
-        libxi6:libXi.so.6 libxkbcommon-x11-0:libxkbcommon-x11.so.0 libvulkan1:libvulkan.so.1
+        libxi6:libXi.so.6 libxkbcommon-x11-0:libxkbcommon-x11.so.0 libvulkan1:libvulkan.so.1 \
+        pkg-config:pkg-config libudev-dev:libudev.so
 }
 
 has_gpu() {

@@ -34,6 +34,13 @@ pub fn faces<'a>(rigid: &'a Rigid, vehicle: &'a Vehicle) -> impl Iterator<Item =
     })
 }
 
+/// The two ports, one of each craft, that fit and lie nearest together.
+pub fn nearest_pair([own, other]: [(&Rigid, &Vehicle); 2]) -> Option<[Face; 2]> {
+    let pairs = faces(own.0, own.1).flat_map(|own| faces(other.0, other.1).map(move |other| [own, other]));
+    let gap = |[own, other]: &[Face; 2]| (other.state.position - own.state.position).norm();
+    pairs.filter(|[own, other]| own.fits(other)).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+}
+
 impl Face {
     pub fn fits(&self, other: &Self) -> bool {
         (self.diameter - other.diameter).abs() < 0.01

@@ -22,6 +22,8 @@ const DRAG_RATE: f64 = 0.005;
 const KEY_RATE: f64 = 1.2;
 /// The eye stays this far above ground and water.
 const CLEARANCE: f64 = 1.7;
+/// In metres.
+const FREE_RANGE: f64 = 1e5;
 const STEEPEST: f64 = 1.55;
 /// The flight view's own distance, in radii of the craft.
 const FRAMING: f64 = 4.1;
@@ -36,8 +38,33 @@ pub struct Look {
     pub zoom: f64,
 }
 
+/// How the eye follows the craft in the flight view.
+#[derive(Debug, Clone, Copy, Default)]
+pub enum Mode {
+    /// It circles the craft, level with the horizon.
+    #[default]
+    Orbit,
+    /// It turns with the craft.
+    Chase,
+    /// It looks where it is turned, and zooming moves it that way. It keeps this offset from the craft.
+    Free(Vector),
+}
+
+impl Mode {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Orbit => "Orbit camera",
+            Self::Chase => "Chase camera",
+            Self::Free(_) => "Free camera",
+        }
+    }
+}
+
 #[derive(Resource, Default)]
 pub struct Rig {
+    pub mode: Mode,
+    /// From the middle of the craft to the eye, as last seen.
+    offset: Vector,
     /// Each is chosen when its view is first shown.
     flight: Option<Look>,
     map: Option<Look>,
@@ -108,6 +135,33 @@ impl Rig {
         let target = session.locate(craft, Vector::new(along, middle.0.y, middle.0.z));
 
         let axes = compass(situation.local.up, situation.north_pole());
+        let (forward, up, offset) = match self.mode {
+            Mode::Orbit => (None, axes.1, self.circle(session, craft, axes, framing)),
+            Mode::Chase => {
+                let look = self.flight.get_or_insert(Look { heading: 0.0, pitch: -0.25, zoom: 1.0 });
+                look.zoom = look.zoom.clamp(0.28, 2e4 / framing);
+                let axes = (situation.rigid.nose(), situation.rigid.attitude * -Vector::Z);
+                (None, axes.1, -look.forward(axes) * (framing * look.zoom))
+            }
+            Mode::Free(offset) => {
+                let look = self.flight.get_or_insert(Look::along(-offset, axes));
+                let moved = -std::mem::replace(&mut look.zoom, 1.0).ln() * offset.norm().max(0.3 * framing);
+                let offset = offset + look.forward(axes) * moved;
+                (Some(look.forward(axes)), axes.1, offset * (FREE_RANGE / offset.norm()).min(1.0))
+            }
+        };
+        let position = above_ground(body, target + offset, situation.now, CLEARANCE);
+        self.offset = position - target;
+        if let Mode::Free(kept) = &mut self.mode {
+            *kept = self.offset;
+        }
+        Eye::looking(body.id, position, forward.unwrap_or(-self.offset), up)
+    }
+
+    /// From the craft to an eye that circles it.
+    fn circle(&mut self, session: &Session, craft: &Craft, axes: (Vector, Vector), framing: f64) -> Vector {
+        let situation = session.situation(craft);
+        let (body, lost) = (situation.body, craft.status() == Status::Destroyed);
         let look = self.flight.get_or_insert_with(|| {
             // With the Sun over the right shoulder, which lights the craft and still shows its roundness.
             let from_sun = session.simulation.system().position(body.id, BodyId::SUN, situation.now);
@@ -120,9 +174,7 @@ impl Rig {
         let dip = dip + 0.12 * (situation.local.altitude / 3e3).clamp(0.0, 1.0);
         // A wreck is seen from above the trees.
         let dip = if lost { dip + 0.2 } else { dip };
-        let forward = Look { pitch: look.pitch - dip.min(1.2), ..*look }.forward(axes);
-        let position = above_ground(body, target - forward * (framing * look.zoom), situation.now, CLEARANCE);
-        Eye::looking(body.id, position, target - position, axes.1)
+        -Look { pitch: look.pitch - dip.min(1.2), ..*look }.forward(axes) * (framing * look.zoom)
     }
 
     fn survey(&mut self, session: &Session) -> Eye {
@@ -188,6 +240,14 @@ fn obey(
             Intent::Focus(focus) => (rig.focus, rig.map_framing, rig.map) = (focus, None, None),
             // Each time the map opens, it frames the orbit as that now is.
             Intent::ToggleView(View::Map) | Intent::Show(View::Map) => (rig.map_framing, rig.map) = (None, None),
+            Intent::NextCamera => {
+                rig.flight = None;
+                rig.mode = match rig.mode {
+                    Mode::Orbit => Mode::Chase,
+                    Mode::Chase => Mode::Free(rig.offset),
+                    Mode::Free(_) => Mode::Orbit,
+                };
+            }
             Intent::NextFocus if screen.view == View::Map => {
                 // The craft's own planet and its moons, then the Sun and the other planets.
                 let near = session.simulation.system().body(session.craft().map_or(BodyId::SUN, Craft::center));

@@ -2,13 +2,14 @@
 
 use crate::frame::{Now, Phase};
 use crate::intent::{Input, Intent};
+use crate::interface::words;
 use crate::screen::Screen;
 use crate::screenshot::{Loading, Still};
 use crate::session::{Opened, Session};
 use bevy::prelude::*;
 use std::time::Duration;
 use worldline_orbit::{Instant, time::DAY};
-use worldline_sim::{Craft, Event, PatchEnd, Simulation, Status, Stop, What};
+use worldline_sim::{Craft, Event, Simulation, Status, Stop, What};
 
 pub const RATES: [f64; 12] = [1.0, 2.0, 5.0, 10.0, 50.0, 100.0, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
 /// Warp ends this many seconds before what a commanded craft is about to meet or do.
@@ -29,6 +30,8 @@ pub struct Clock {
     pub warp: usize,
     /// The moment being warped to, and the rate that gets there in good time.
     pub goal: Option<(Instant, f64)>,
+    /// The clock goes no further than this in one frame.
+    pub alarm: Option<Instant>,
     /// Simulated seconds a real second, lately.
     pub achieved: f64,
     /// The rate of the last frame that the simulation kept up with, or what it managed.
@@ -62,6 +65,10 @@ impl Clock {
         }
     }
 
+    pub fn stop_warp(&mut self) {
+        self.set_warp(0);
+    }
+
     fn set_warp(&mut self, warp: usize) {
         (self.warp, self.goal) = (warp.min(RATES.len() - 1), None);
         self.achieved = self.rate();
@@ -79,7 +86,7 @@ impl Clock {
         // Looking ahead has no budget of its own, so it goes no further than the simulation is likely to get.
         let rate = self.rate().min((10.0 * self.pace).max(1e4));
         let wanted = from.plus_seconds(rate * seconds);
-        let wanted = self.goal.map_or(wanted, |(goal, _)| goal.min(wanted));
+        let wanted = self.goal.map(|(goal, _)| goal).into_iter().chain(self.alarm).fold(wanted, Instant::min);
         let warning = warping.then(|| first_warning(simulation, wanted)).flatten();
 
         let mut news = None;
@@ -110,7 +117,7 @@ impl Clock {
 }
 
 /// A burn-out matters only where there is no plan to see to it.
-fn matters(simulation: &Simulation, event: &Event) -> bool {
+pub fn matters(simulation: &Simulation, event: &Event) -> bool {
     let commanded = simulation.craft(event.craft).filter(|craft| craft.vehicle.structure().has_command);
     commanded.is_some_and(|craft| event.what.matters() || event.what == What::Burnout && !craft.follows_plan())
 }
@@ -123,14 +130,9 @@ fn first_warning(simulation: &Simulation, horizon: Instant) -> Option<(Instant, 
     let ahead = events.filter(|(event, _)| event.seconds_since(simulation.now()) > LEAD);
     let (event, craft) = ahead.min_by_key(|(event, _)| *event)?;
 
-    let title = |body| &simulation.system().body(body).title;
-    let what = match simulation.forecast(craft, simulation.gravity(), event).first().map(|patch| patch.end) {
-        Some(PatchEnd::Encounter(body)) => format!("meets {}", title(body)),
-        Some(PatchEnd::Escape(_)) => format!("leaves {}", title(craft.center())),
-        Some(PatchEnd::AtmosphereEntry) => "enters the atmosphere".into(),
-        Some(PatchEnd::Impact) => "hits the ground".into(),
-        Some(PatchEnd::Horizon) | None => "goes on with its plan".into(),
-    };
+    let end = simulation.forecast(craft, simulation.gravity(), event).first().map(|patch| patch.end);
+    let what = end.and_then(|end| words::meeting(simulation.system(), craft.center(), end));
+    let what = what.unwrap_or("goes on with its plan".into());
     Some((event.plus_seconds(-LEAD), format!("{} {what} in {LEAD} s", craft.name)))
 }
 
@@ -147,7 +149,7 @@ fn next_event(simulation: &Simulation, craft: &Craft) -> Option<Instant> {
     simulation.next_event(craft, horizon).or(apsis.filter(|_| in_flight))
 }
 
-fn obey(
+pub fn obey(
     mut intents: MessageReader<Intent>,
     mut opened: MessageReader<Opened>,
     session: Res<Session>,
@@ -166,9 +168,9 @@ fn obey(
                 let warp = clock.warp.saturating_add_signed(by);
                 clock.set_warp(warp);
             }
-            Intent::WarpTo(goal) => clock.warp_to(goal, now),
+            Intent::WarpTo(goal) if goal > now => clock.warp_to(goal, now),
             Intent::WarpToEvent => {
-                let craft = session.craft().filter(|craft| craft.status() != Status::Destroyed);
+                let craft = session.craft().filter(|craft| !craft.is_gone());
                 match craft.and_then(|craft| next_event(simulation, craft)) {
                     Some(event) if event.seconds_since(now) > LEAD + 1.0 => {
                         clock.warp_to(event.plus_seconds(-LEAD), now)

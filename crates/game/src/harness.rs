@@ -2,8 +2,11 @@
 //! is read as a player reads it: by the words on screen.
 
 use crate::Arguments;
+use crate::eye::Eye;
 use crate::frame::{self, Cosmos, Now};
+use crate::map::sight::Sight;
 use crate::session::Session;
+use crate::settings::{Folders, Settings};
 use bevy::camera::RenderTargetInfo;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::{MouseButtonInput, MouseScrollUnit, MouseWheel};
@@ -12,12 +15,13 @@ use bevy::input::{ButtonState, InputPlugin};
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::{PrimaryWindow, WindowEvent};
-use bevy_egui::egui::{Pos2, Rect, Shape};
+use bevy_egui::egui::{LayerId, Painter, Pos2, Rect, Shape};
 use bevy_egui::{EguiFullOutput, EguiGlobalSettings, EguiPostUpdateSet};
 use clap::Parser;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 use worldline_content::Content;
+use worldline_orbit::{BodyId, Vector};
 use worldline_planet::System;
 use worldline_sim::Simulation;
 
@@ -28,6 +32,8 @@ pub struct Harness {
     pub app: App,
     window: Entity,
     pointer: Pos2,
+    /// Stands for the player's folders.
+    _home: tempfile::TempDir,
 }
 
 /// Each piece of text of the last frame, from back to front.
@@ -49,16 +55,31 @@ impl Harness {
         app.add_plugins((frame::plugin, eye, loading));
         app.insert_resource(cosmos).insert_resource(Now(play.session.simulation.now())).init_resource::<Words>();
         app.insert_resource(EguiGlobalSettings { enable_ime: false, ..default() });
+        let home = tempfile::tempdir().unwrap();
+        let folders = Folders { config: Some(home.path().into()), saves: Some(home.path().join("saves")) };
+        Settings::default().install(folders, &mut app);
         play.add_to(&mut app);
         let read = read_words.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput);
         app.add_systems(Startup, fill_the_window).add_systems(PostUpdate, read);
 
         let world = app.world_mut();
         let window = world.query_filtered::<Entity, With<PrimaryWindow>>().single(world).unwrap();
-        let mut game = Self { app, window, pointer: Pos2::ZERO };
+        let mut game = Self { app, window, pointer: Pos2::ZERO, _home: home };
         game.set_frame_seconds(0.02);
         game.frames(2 * SETTLING);
         game
+    }
+
+    /// A scenario on 1 March 2027 of craft called Alpha, Beta and Gamma, each given by the rest of its keys.
+    pub fn with_craft(craft: &[&str], arguments: &[&str]) -> Self {
+        let tables = ["Alpha", "Beta", "Gamma"]
+            .iter()
+            .zip(craft)
+            .map(|(name, keys)| format!("[[craft]]\nname = '{name}'\n{keys}\n"));
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, format!("start = '2027-03-01 12:00'\nduration = '1 h'\n{}", tables.collect::<String>()))
+            .unwrap();
+        Self::open(&[&[file.path().to_str().unwrap()], arguments].concat())
     }
 
     pub fn get<R: Resource>(&self) -> &R {
@@ -86,12 +107,37 @@ impl Harness {
         self.words().iter().any(|words| words.contains(part))
     }
 
+    /// Runs frames until `done`, as for a flight or for what another thread works out.
+    #[track_caller]
+    pub fn until(&mut self, done: impl Fn(&Self) -> bool) {
+        for _ in 0..10_000 {
+            if done(self) {
+                return;
+            }
+            self.frames(1);
+        }
+        panic!("that never came about; the screen has {:?}", self.words());
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, part: &str) {
+        self.until(|game| game.sees(part));
+    }
+
     /// The middle of the frontmost text that is `label`, or else that contains it.
     #[track_caller]
     pub fn find(&self, label: &str) -> Pos2 {
         let all = || self.get::<Words>().0.iter().rev();
         let found = all().find(|(words, _)| words == label).or_else(|| all().find(|(words, _)| words.contains(label)));
         found.unwrap_or_else(|| panic!("\"{label}\" is not on screen, which has {:?}", self.words())).1.center()
+    }
+
+    /// Where a point about a body is on screen.
+    pub fn place(&self, center: BodyId, position: Vector) -> Pos2 {
+        let (window, eye) = (Rect::from_x_y_ranges(0.0..=1280.0, 0.0..=720.0), self.get::<Eye>());
+        let (system, now) = (self.simulation().system(), self.simulation().now());
+        let sight = Sight::new(Painter::new(default(), LayerId::background(), window), window, eye, system, now);
+        sight.place(eye.offset(system, now, center, position), None).expect("a point in the window").0
     }
 
     fn send<M: Message + Clone + Into<WindowEvent>>(&mut self, message: M) {

@@ -1,12 +1,14 @@
 //! What the player asks for. A key and a button say the same thing, and each feature obeys what is its own.
 
+use crate::desk::Wanted;
+use crate::desk::alarms::Alarm;
 use crate::frame::Phase;
 use crate::screen::View;
 use crate::session::Opening;
 use bevy::prelude::*;
 use worldline_orbit::{BodyId, Instant};
-use worldline_pilot::Hold;
-use worldline_sim::CraftId;
+use worldline_pilot::{Hold, Step};
+use worldline_sim::{CraftId, Order, Target};
 
 #[derive(Message, Debug, Clone, PartialEq)]
 pub enum Intent {
@@ -14,12 +16,26 @@ pub enum Intent {
     Throttle(f64),
     MoveThrottle(f64),
     Stick([f64; 3]),
+    Translate([f64; 3]),
     Stage,
+    /// Turns an action group or a class of parts on if it is off, and off if it is on.
+    Switch(String),
+    Abort,
     /// Prograde and retrograde are taken in the navball's own reference.
     Hold(Hold),
+    /// Takes the controls, and points along the next burn.
+    HoldBurn,
     ToggleHold,
     ToggleReference,
     TogglePlan,
+    Target(Option<Target>),
+    /// Replaces what is left of the plan, and with `hand_over` gives it the controls.
+    Replan {
+        steps: Vec<Step>,
+        hand_over: bool,
+    },
+    OrderFor(CraftId, Order),
+    ClearDebris,
 
     TogglePause,
     /// By its place among the rates.
@@ -27,6 +43,7 @@ pub enum Intent {
     ChangeWarp(isize),
     WarpToEvent,
     WarpTo(Instant),
+    Alarm(Alarm),
 
     Open(Opening),
     Restart,
@@ -43,10 +60,18 @@ pub enum Intent {
     /// `None` goes back to the craft.
     Focus(Option<BodyId>),
     NextFocus,
+    NextCamera,
+    Tool(Wanted),
+    ToggleGroundTrack,
+    /// Closes the tool or card that is open, or else opens the menu.
+    Escape,
     ToggleMenu,
     ToggleHelp,
     ToggleDateBox,
     ToggleInterface,
+    ToggleFrameTimes,
+    ToggleStarNames,
+    ToggleInspector,
 }
 
 /// The parts of [`Phase::Input`], in order.

@@ -1,11 +1,15 @@
-//! Turns the keys that are pressed into intents, by the player's [`Bindings`].
+//! Turns the keys that are pressed into intents, by the player's bindings.
 
-use crate::bindings::{Bindings, Does, Lever, When};
+use crate::bindings::{Does, Lever, When};
 use crate::clock::frame_seconds;
 use crate::intent::{Input, Intent};
 use crate::screen::{Screen, View};
+use crate::session::Session;
+use crate::settings::Settings;
+use bevy::ecs::system::SystemParam;
 use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
+use worldline_sim::Craft;
 
 /// A press that is over within one frame counts for this long, however slow the frame.
 const TAP_SECONDS: f64 = 0.1;
@@ -17,7 +21,7 @@ const THROTTLE_RATE: f64 = 0.5;
 pub struct Levers(Vec<(Lever, f64)>);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Levers>().init_resource::<Bindings>();
+    app.init_resource::<Levers>();
     app.add_systems(Update, (read, work_levers).chain().in_set(Input::Read));
 }
 
@@ -28,24 +32,45 @@ impl Levers {
     }
 }
 
-fn listens(screen: &Screen, when: When) -> bool {
-    match when {
-        _ if screen.typing => false,
-        When::Always => true,
-        _ if screen.card.is_some() => false,
-        When::AnyView => true,
-        When::Running => screen.view != View::Shop,
-        When::Flying => screen.view.has_cockpit(),
-        When::In(view) => screen.view == view,
+impl Extend<(Lever, f64)> for Levers {
+    fn extend<I: IntoIterator<Item = (Lever, f64)>>(&mut self, pushes: I) {
+        self.0.extend(pushes);
     }
 }
 
-fn read(
+/// Knows which commands are listening.
+#[derive(SystemParam)]
+pub struct Ears<'w> {
+    screen: Res<'w, Screen>,
+    session: Res<'w, Session>,
+}
+
+impl Ears<'_> {
+    pub fn listens(&self, when: When) -> bool {
+        let (screen, craft) = (&self.screen, self.session.craft());
+        match when {
+            _ if screen.typing || screen.rebinding.is_some() => false,
+            When::Always => true,
+            _ if screen.card.is_some() => false,
+            When::AnyView => true,
+            When::Running => screen.view != View::Shop,
+            When::Flying => screen.view.has_cockpit(),
+            When::In(view) => screen.view == view,
+            When::Sliding => screen.view == View::Flight && craft.is_some_and(Craft::can_translate),
+            When::Grouped(number) => {
+                screen.view.has_cockpit()
+                    && craft.is_some_and(|craft| craft.action_groups().contains(&&*number.to_string()))
+            }
+        }
+    }
+}
+
+pub fn read(
     mut events: MessageReader<KeyboardInput>,
     held: Res<ButtonInput<KeyCode>>,
     time: Res<Time<Real>>,
-    screen: Res<Screen>,
-    bindings: Res<Bindings>,
+    ears: Ears,
+    settings: Res<Settings>,
     mut levers: ResMut<Levers>,
     mut intents: MessageWriter<Intent>,
 ) {
@@ -56,7 +81,7 @@ fn read(
     if held.any_pressed([KeyCode::AltLeft, KeyCode::SuperLeft, KeyCode::SuperRight]) {
         return;
     }
-    let meaning = |key: &KeyCode| bindings.meaning(*key, |when| listens(&screen, when));
+    let meaning = |key: &KeyCode| settings.keys.meaning(*key, |when| ears.listens(when));
     let tap = (TAP_SECONDS / frame_seconds(&time).max(1e-4)).min(1.0);
     for does in presses.iter().filter_map(meaning) {
         match does {
@@ -71,12 +96,13 @@ fn read(
     }
 }
 
-fn work_levers(levers: Res<Levers>, time: Res<Time<Real>>, mut intents: MessageWriter<Intent>) {
+pub fn work_levers(levers: Res<Levers>, time: Res<Time<Real>>, mut intents: MessageWriter<Intent>) {
     let throttle = levers.get(Lever::Throttle) * frame_seconds(&time);
     if throttle != 0.0 {
         intents.write(Intent::MoveThrottle(throttle * THROTTLE_RATE));
     }
     intents.write(Intent::Stick([Lever::Roll, Lever::Pitch, Lever::Yaw].map(|lever| levers.get(lever))));
+    intents.write(Intent::Translate([Lever::Forward, Lever::Right, Lever::Down].map(|lever| levers.get(lever))));
 }
 
 #[cfg(test)]

@@ -8,10 +8,14 @@
 mod bindings;
 mod camera;
 mod clock;
+mod cue;
+mod desk;
 mod display;
 mod eye;
 mod frame;
 mod gallery;
+#[cfg(feature = "gamepad")]
+mod gamepad;
 #[cfg(test)]
 mod harness;
 mod helm;
@@ -19,12 +23,15 @@ mod intent;
 mod interface;
 mod keys;
 mod map;
+mod menu;
 mod play;
 mod rocket;
+mod routes;
 mod scenery;
 mod screen;
 mod screenshot;
 mod session;
+mod settings;
 mod window;
 
 use bevy::prelude::*;
@@ -37,7 +44,7 @@ use worldline_content::Content;
 use worldline_orbit::Instant;
 use worldline_planet::System;
 
-/// The moment that `--camera` shows when it is given neither a scenario nor a date.
+/// When a new game begins, and what `--camera` shows if it is given neither a scenario nor a date.
 const DEFAULT_DATE: &str = "2027-03-01T14:30:00 UTC";
 const BAD_INPUT: u8 = 2;
 
@@ -86,6 +93,8 @@ fn run(arguments: Arguments, free_camera: bool) -> anyhow::Result<ExitCode> {
     let screenshot = arguments.screenshot.plugin()?;
     let only_scenery = arguments.date.is_some() || free_camera && arguments.play.scenario.is_none();
     let gallery = arguments.gallery.open(&cosmos)?;
+    let folders = settings::Folders::of_user();
+    let settings = if gallery.is_some() { default() } else { settings::Settings::load(&folders)? };
     let play = match &gallery {
         Some(gallery) => Some(gallery.empty_stage(Instant::J2000, &cosmos)?),
         None => (!only_scenery).then(|| arguments.play.open(&cosmos)).transpose()?,
@@ -106,10 +115,13 @@ fn run(arguments: Arguments, free_camera: bool) -> anyhow::Result<ExitCode> {
 
     let mut app = App::new();
     app.add_plugins(arguments.window.plugins()).insert_resource(cosmos).insert_resource(Now(now));
+    settings.install(folders, &mut app);
     app.add_plugins((frame::plugin, eye, screenshot, scenery));
     if let Some(play) = play {
         play.add_to(&mut app);
         app.add_plugins(rocket::plugin);
+        #[cfg(feature = "gamepad")]
+        app.add_plugins(gamepad::plugin);
     } else {
         app.insert_resource(interface::Font::built_in()?).add_plugins(interface::theme_plugin);
     }

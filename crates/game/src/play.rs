@@ -5,7 +5,7 @@ use crate::clock::Clock;
 use crate::frame::Cosmos;
 use crate::screen::{Card, Screen, View};
 use crate::session::{Opening, Session};
-use crate::{camera, clock, helm, intent, interface, keys, map, screen, session};
+use crate::{camera, clock, cue, desk, helm, intent, interface, keys, map, menu, routes, screen, session};
 use anyhow::{anyhow, ensure};
 use bevy::prelude::*;
 use std::sync::Arc;
@@ -48,7 +48,7 @@ impl Options {
         let universe = Arc::new(Universe::new(cosmos.system.clone(), cosmos.content.clone())?);
         let card = (self.scenario.is_none() && self.view == View::Flight).then_some(Card::Welcome);
         let mut screen = Screen { view: self.view, card, bare: self.bare, ..default() };
-        let opening = self.scenario.map_or(Opening::first_flight(true), |name| Opening { name, hold: self.hold });
+        let opening = self.scenario.map_or(Opening::first_flight(true), |name| Opening::named(name, self.hold));
         let clock = Clock::new(opening.hold);
         let mut session = Session::open(universe, opening, &mut screen)?;
         if let Some(text) = &self.at {
@@ -84,6 +84,14 @@ impl Play {
     pub fn add_to(self, app: &mut App) {
         self.install(app.world_mut());
         app.add_plugins((intent::plugin, screen::plugin, session::plugin, clock::plugin, helm::plugin, keys::plugin));
-        app.add_plugins((camera::plugin, interface::plugin, map::plugin));
+        app.add_plugins((
+            camera::plugin,
+            interface::plugin,
+            map::plugin,
+            menu::plugin,
+            desk::plugin,
+            routes::plugin,
+            cue::plugin,
+        ));
     }
 }

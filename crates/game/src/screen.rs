@@ -4,6 +4,7 @@
 //! under `run_if(panels_of(view))`, and may write the eye in `Phase::Aim` under `run_if(showing(view))`.
 
 use crate::intent::{Input, Intent};
+use crate::scenery;
 use bevy::prelude::*;
 
 /// A notice stays for this long, and longer if it is long.
@@ -37,6 +38,10 @@ pub struct Screen {
     pub bare: bool,
     /// Whether a text field or an open list has the keyboard.
     pub typing: bool,
+    /// The place in the table of the command that is waiting for its new key.
+    pub rebinding: Option<usize>,
+    /// Whether a tool is open, which Esc closes before it opens the menu.
+    pub has_tool: bool,
     /// The text in the box that asks where to warp to, while that is open.
     pub date_box: Option<String>,
     /// With the seconds for which it is still to be shown.
@@ -94,17 +99,20 @@ impl Screen {
     }
 }
 
-fn obey(mut intents: MessageReader<Intent>, mut screen: ResMut<Screen>) {
+fn obey(mut intents: MessageReader<Intent>, mut screen: ResMut<Screen>, mut scenery: ResMut<scenery::Settings>) {
     for intent in intents.read() {
         match *intent {
             Intent::Show(view) => (screen.view, screen.card) = (view, None),
             _ if screen.card == Some(Card::Welcome) => {}
             Intent::ToggleView(view) => screen.view = if screen.view == view { View::Flight } else { view },
-            Intent::ToggleMenu => screen.card = screen.card.is_none().then_some(Card::Menu),
+            Intent::Escape if screen.has_tool => {}
+            Intent::ToggleMenu | Intent::Escape => screen.card = screen.card.is_none().then_some(Card::Menu),
             Intent::ToggleHelp => screen.card = (screen.card != Some(Card::Help)).then_some(Card::Help),
             Intent::ToggleDateBox => {
                 (screen.date_box, screen.bare) = (screen.date_box.is_none().then(String::new), false)
             }
+            Intent::ToggleStarNames => scenery.star_names ^= true,
+            Intent::ToggleInspector => scenery.inspector ^= true,
             Intent::ToggleInterface => screen.bare ^= true,
             _ => {}
         }

@@ -1,18 +1,22 @@
 //! The flight being played: opening, saving and restarting it, and which craft the player has.
 
+use crate::frame::Phase;
 use crate::intent::{Input, Intent};
+use crate::menu::Sandbox;
 use crate::screen::Screen;
+use crate::settings::Folders;
 use bevy::prelude::*;
-use std::path::PathBuf;
 use std::sync::Arc;
 use worldline_flight::{Situation, TICK};
 use worldline_input::Problems;
 use worldline_orbit::{Hull, Vector};
 use worldline_pilot::Trigger;
-use worldline_sim::{Craft, CraftId, Loaded, Order, Scenario, Simulation, Status, Universe};
+use worldline_sim::{Craft, CraftId, Loaded, Order, Scenario, Simulation, Universe};
 
 /// How far back [`Intent::Rewind`] goes from the loss of a craft.
 pub const REWIND_SECONDS: f64 = 30.0;
+
+const QUICK: &str = "quick";
 
 /// How a flight is begun.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +25,8 @@ pub struct Opening {
     pub name: String,
     /// Whether the clock waits for the player.
     pub hold: bool,
+    /// A new game from the menu, which has no file.
+    pub sandbox: Option<Sandbox>,
 }
 
 #[derive(Resource)]
@@ -39,15 +45,23 @@ pub struct Opened {
 
 pub fn plugin(app: &mut App) {
     app.add_message::<Opened>().add_systems(Update, obey.in_set(Input::Choose));
+    app.add_systems(Update, keep_a_craft.after(Phase::Simulate).before(Phase::Aim));
 }
 
 impl Opening {
     /// The stock rocket on its pad.
     pub fn first_flight(hold: bool) -> Self {
-        Self { name: "orbit".into(), hold }
+        Self::named("orbit", hold)
+    }
+
+    pub fn named(name: impl Into<String>, hold: bool) -> Self {
+        Self { name: name.into(), hold, sandbox: None }
     }
 
     fn load(&self, universe: Arc<Universe>) -> Result<Loaded, Problems> {
+        if let Some(sandbox) = &self.sandbox {
+            return Ok(Loaded { simulation: sandbox.begin(universe)?, notice: None });
+        }
         let Some(mut scenario) = self.hold.then(|| Scenario::open(&universe, &self.name).ok()).flatten() else {
             return Simulation::open(universe, &self.name);
         };
@@ -79,7 +93,7 @@ impl Session {
     /// Where a craft is now. A wreck stays over the place where it was lost.
     pub fn situation(&self, craft: &Craft) -> Situation<'_> {
         let (then, now) = (self.simulation.snapshot(craft).situation, self.simulation.now());
-        if craft.status() != Status::Destroyed {
+        if !craft.is_gone() {
             return then;
         }
         let turn = then.body.spin.at(now).inertial_from_fixed * then.local.inertial_from_fixed.inverse();
@@ -98,7 +112,7 @@ impl Session {
     }
 
     fn switch(&mut self, by: isize) {
-        let choices = |craft: &&Craft| craft.status() != Status::Destroyed || Some(craft.id) == self.active;
+        let choices = |craft: &&Craft| !craft.is_gone() || Some(craft.id) == self.active;
         let ids: Vec<CraftId> = self.simulation.fleet().filter(choices).map(|craft| craft.id).collect();
         if let Some(at) = ids.iter().position(|id| Some(*id) == self.active) {
             self.select(ids[(at as isize + by).rem_euclid(ids.len() as isize) as usize]);
@@ -109,6 +123,9 @@ impl Session {
     fn select(&mut self, id: CraftId) {
         if self.craft().is_some_and(|craft| craft.stick() != [0.0; 3]) {
             self.order(Order::Stick([0.0; 3])).ok();
+        }
+        if self.craft().is_some_and(|craft| craft.translation() != [0.0; 3] && !craft.follows_plan()) {
+            self.order(Order::Translate([0.0; 3])).ok();
         }
         self.active = Some(id);
     }
@@ -121,29 +138,34 @@ impl Session {
         self.active = Some(if self.simulation.craft(id).is_some() { id } else { CraftId { piece: 0, ..id } });
     }
 
-    fn quick_save(&self) -> Result<(), String> {
+    fn quick_save(&self, folders: &Folders) -> Result<(), String> {
         if self.active.is_some() && !self.simulation.fleet().any(Craft::is_controllable) {
             return Err("Not saved: no craft is left to fly, so any earlier quick save is kept".into());
         }
-        let file = quick_save_file().ok_or("this system has no data folder to save in")?;
+        let file = folders.save_file(QUICK).ok_or("this system has no data folder to save in")?;
         self.simulation.save(&file).map_err(|problem| problem.to_string())
     }
 }
 
-fn quick_save_file() -> Option<PathBuf> {
-    Some(worldline_content::data_folder()?.join("saves").join("quick.save"))
+/// The quick save, if there is one.
+pub fn quick_save(folders: &Folders) -> Option<Opening> {
+    Some(Opening::named(folders.save_file(QUICK).filter(|file| file.is_file())?.to_str()?, true))
 }
 
-/// The quick save, if there is one.
-pub fn quick_save() -> Option<Opening> {
-    let file = quick_save_file().filter(|file| file.is_file())?;
-    Some(Opening { name: file.to_str()?.into(), hold: true })
+/// A craft that docks may become part of the other, and debris may be cleared away while it is being watched.
+fn keep_a_craft(mut session: ResMut<Session>) {
+    if session.craft().is_none() {
+        let simulation = &session.simulation;
+        let host = session.active.and_then(|id| simulation.host_of(id)).map(|(host, _)| host);
+        session.active = host.or(simulation.fleet().min_by_key(|craft| !craft.is_controllable())).map(|craft| craft.id);
+    }
 }
 
 fn obey(
     mut intents: MessageReader<Intent>,
     mut session: ResMut<Session>,
     mut screen: ResMut<Screen>,
+    folders: Res<Folders>,
     mut opened: MessageWriter<Opened>,
     mut exit: MessageWriter<AppExit>,
 ) {
@@ -151,7 +173,7 @@ fn obey(
         let opening = match intent {
             Intent::Open(opening) => Some(opening.clone()),
             Intent::Restart => Some(session.opening.clone()),
-            Intent::QuickLoad => quick_save().or_else(|| {
+            Intent::QuickLoad => quick_save(&folders).or_else(|| {
                 screen.notify("There is no quick save yet: F5 makes one");
                 None
             }),
@@ -174,7 +196,9 @@ fn obey(
                 session.rewind();
                 opened.write(Opened { paused: true });
             }
-            Intent::QuickSave => screen.notify(session.quick_save().map_or_else(|cause| cause, |()| "Saved".into())),
+            Intent::QuickSave => {
+                screen.notify(session.quick_save(&folders).map_or_else(|cause| cause, |()| "Saved".into()))
+            }
             Intent::Select(id) => session.select(id),
             Intent::SwitchCraft(by) => session.switch(by),
             Intent::Quit => drop(exit.write(AppExit::Success)),
@@ -189,12 +213,13 @@ pub mod tests {
     use std::sync::LazyLock;
     use worldline_content::Content;
     use worldline_planet::System;
+    use worldline_sim::Status;
 
     pub fn open(name: &str, hold: bool) -> Session {
         static UNIVERSE: LazyLock<Arc<Universe>> = LazyLock::new(|| {
             Arc::new(Universe::new(System::load(&Content::built_in()).unwrap(), Content::built_in()).unwrap())
         });
-        Session::open(UNIVERSE.clone(), Opening { name: name.into(), hold }, &mut Screen::default()).unwrap()
+        Session::open(UNIVERSE.clone(), Opening::named(name, hold), &mut Screen::default()).unwrap()
     }
 
     pub fn wait(session: &mut Session, seconds: f64) {
@@ -217,7 +242,8 @@ pub mod tests {
         wait(&mut session, 200.0);
         let wreck = session.craft().unwrap();
         assert_eq!(wreck.status(), Status::Destroyed);
-        assert!(session.quick_save().is_err(), "a wreck must not replace a good save");
+        let refusal = session.quick_save(&Folders { config: None, saves: None }).unwrap_err();
+        assert!(refusal.contains("no craft is left"), "a wreck must not replace a good save");
 
         // The Earth has turned by 60 km since, and the wreck with it.
         let (lost, now) = (session.simulation.snapshot(wreck).situation, session.situation(wreck));

@@ -101,6 +101,25 @@ impl Conic {
         self.time_until(self.time_from_periapsis(if crossing == Crossing::Outbound { s } else { -s }))
     }
 
+    /// Seconds from the epoch until the path next crosses the plane that has this pole, toward the pole or away.
+    pub fn time_to_node(&self, pole: Vector, ascending: bool) -> Option<f64> {
+        let (State { position, velocity }, momentum) = (self.start, self.angular_momentum());
+        let node = pole.cross(momentum).direction()? * if ascending { 1.0 } else { -1.0 };
+        let angle = atan2(position.cross(node).dot(momentum.direction()?), position.dot(node));
+        let (sin, cos) = libm::sincos(0.5 * if angle < 0.0 { angle + std::f64::consts::TAU } else { angle });
+        // Over an angle θ, G₁(s/2) / G₀(s/2) = r sin(θ/2) / (h cos(θ/2) − r·v sin(θ/2)).
+        let (radius, eta, beta) = (position.norm(), position.dot(velocity), self.beta());
+        let (above, below, root) = (radius * sin, momentum.norm() * cos - eta * sin, beta.abs().sqrt());
+        let s = match beta {
+            _ if beta > 0.0 => 2.0 * atan2(root * above, below) / root,
+            _ if root * above >= below => return None,
+            0.0 => 2.0 * above / below,
+            _ => 2.0 * libm::atanh(root * above / below) / root,
+        };
+        let [g1, g2, g3] = g_functions(beta, s);
+        Some(radius * g1 + eta * g2 + self.mu * g3)
+    }
+
     /// Seconds since the nearest periapsis: negative while falling towards it.
     pub fn time_since_periapsis(&self) -> f64 {
         // From periapsis, r·v = μe G₁(s).

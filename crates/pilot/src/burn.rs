@@ -117,6 +117,17 @@ impl Circularise {
     }
 }
 
+impl crate::Action {
+    /// If it is one plain burn, its delta-v and throttle where `orbit` has its epoch.
+    pub fn impulse(&self, orbit: &Conic) -> Option<(Vector, f64)> {
+        match self {
+            Self::Burn(impulse) => Some((impulse.vector(orbit.start), impulse.throttle)),
+            Self::Circularise => Some((Circularise::delta_v(orbit), 1.0)),
+            _ => None,
+        }
+    }
+}
+
 impl Verb for Circularise {
     fn lead(&self, time: Instant, sense: &Sense) -> f64 {
         let conic = sense.situation.conic();

@@ -114,6 +114,6 @@ impl Sense<'_> {
     }
 }
 
-pub(crate) fn out_of_propellant(short: f64) -> String {
+pub fn out_of_propellant(short: f64) -> String {
     format!("out of propellant, {short:.*} m/s short", usize::from(short < 10.0))
 }

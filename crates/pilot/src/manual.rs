@@ -1,7 +1,7 @@
 //! Flying by hand, with attitude hold.
 
 use crate::attitude::{Steering, Target, steer_to_rate};
-use crate::{Decision, Sense};
+use crate::{Bearing, Decision, Quarry, Sense};
 use serde::{Deserialize, Serialize};
 use worldline_flight::{Aim, Controls, Steady};
 use worldline_orbit::{Hull, Inertial, Rotation, Vector};
@@ -20,6 +20,10 @@ pub enum Hold {
     /// Keeps whatever attitude the craft was left in.
     Attitude,
     Aim(Aim),
+    /// A direction that is fixed in space, as a burn's is.
+    Along(Vector),
+    /// Follows the pilot's [`Quarry`], or keeps the attitude if there is none.
+    Target(Bearing),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -35,7 +39,7 @@ pub struct Manual {
 }
 
 impl Manual {
-    pub(crate) fn decide(&mut self, sense: &Sense) -> Decision {
+    pub(crate) fn decide(&mut self, sense: &Sense, quarry: Option<&Quarry>) -> Decision {
         let hands_off = self.stick == Vector::ZERO;
         let powerless = !sense.grounded && crate::attitude::accelerations(sense, self.throttle) == Vector::ZERO;
         let (Steering { steer, held }, steady) = match self.hold {
@@ -60,7 +64,15 @@ impl Manual {
                 let target = Target { rate, ..Target::along(aim.direction(state, situation.local.body_spin)) };
                 (target.steering(sense, self.throttle), Steady::Tracking(aim))
             }
-            Hold::Attitude | Hold::Off => (self.keep_attitude(sense), Steady::Still),
+            Hold::Along(direction) => (Target::along(direction).steering(sense, self.throttle), Steady::Still),
+            Hold::Target(bearing)
+                if let Some(direction) = quarry.and_then(|quarry| quarry.direction(bearing, sense)) =>
+            {
+                self.caught = None;
+                // A target moves in ways that a coast knows nothing of, so the craft stays in flight.
+                (Steering { held: false, ..Target::along(direction).steering(sense, self.throttle) }, Steady::Still)
+            }
+            Hold::Attitude | Hold::Off | Hold::Target(_) => (self.keep_attitude(sense), Steady::Still),
         };
         let controls = Controls { throttle: self.throttle, steer, translate: self.translate, cut_off_after: None };
         Decision { steady: (held && !controls.propels(sense.vehicle)).then_some(steady), ..Decision::flying(controls) }

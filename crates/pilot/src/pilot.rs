@@ -26,6 +26,9 @@ pub struct Pilot {
     ended: Vec<(usize, Standing)>,
     #[serde(default)]
     pub marks: Marks,
+    /// What [`Hold::Target`] follows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quarry: Option<crate::Quarry>,
 }
 
 /// How one step of a plan stands.
@@ -51,6 +54,11 @@ impl Pilot {
 
     pub fn plan(&self) -> &[Step] {
         &self.plan
+    }
+
+    /// How many steps are finished or given up, which is the present one's place in [`Self::plan`].
+    pub fn steps_done(&self) -> usize {
+        self.done
     }
 
     /// The steps still to finish, the present one first.
@@ -235,7 +243,7 @@ impl Pilot {
     pub fn decide(&mut self, sense: &Sense, notes: &mut Vec<Note>) -> Decision {
         self.notice_orbit(sense);
         if !self.is_flying_plan() {
-            return self.manual.decide(sense);
+            return self.manual.decide(sense, self.quarry.as_ref());
         }
         let (outcome, now) = (self.work(sense, notes), sense.situation.now);
         if self.has_controls() {
@@ -248,7 +256,7 @@ impl Pilot {
             Ok(Progress::Done) => self.finish(None, now, notes),
             Err(reason) => self.finish(Some(reason), now, notes),
         };
-        Decision { wake, ..self.manual.decide(sense) }
+        Decision { wake, ..self.manual.decide(sense, self.quarry.as_ref()) }
     }
 
     /// A craft is in orbit however it got there: by hand, as a payload, or from the start.

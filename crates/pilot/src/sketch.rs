@@ -43,6 +43,23 @@ struct Leg<'a> {
     coast: Coast,
 }
 
+/// The states through a burn on these phases, half of it before `time`, from the ignition to the cut-off. The craft
+/// comes to it on `coast`, about `body`. `None` if it crosses into another sphere of influence on the way.
+pub fn trace_burn(
+    space: Space,
+    (vehicle, phases): (&Vehicle, &[Phase]),
+    (body, coast): (&Body, Conic),
+    delta_v: Vector,
+    time: Instant,
+) -> Option<Vec<(Instant, State)>> {
+    let (from, mut points) = (Point { body, time: coast.epoch, state: coast.start }, Vec::new());
+    Sketch { space, vehicle, phases: Vec::new() }.burn_on(phases, from, delta_v, time, |point| points.push(point));
+    points
+        .into_iter()
+        .map(|point| (point.body.id == body.id && point.state.is_finite()).then_some((point.time, point.state)))
+        .collect()
+}
+
 impl<'a> Point<'a> {
     pub fn of(situation: &Situation<'a>) -> Self {
         Self { body: situation.body, time: situation.now, state: situation.rigid.state }
@@ -161,11 +178,23 @@ impl<'a> Sketch<'a> {
     /// The cut-off of a burn in a fixed direction, half of it before `time`. What the tanks cannot give is added at
     /// the end, so that a craft that falls short can be told by how much.
     pub fn burn(&self, from: Point<'a>, delta_v: Vector, time: Instant) -> Point<'a> {
+        let jets = thrusters::suited_to(delta_v.norm(), self.vehicle);
+        self.burn_on(if jets.is_some() { jets.as_slice() } else { &self.phases }, from, delta_v, time, |_| {})
+    }
+
+    /// `each` is shown the ignition, and the end of every step.
+    fn burn_on(
+        &self,
+        phases: &[Phase],
+        from: Point<'a>,
+        delta_v: Vector,
+        time: Instant,
+        mut each: impl FnMut(Point<'a>),
+    ) -> Point<'a> {
         let (mut left, direction) = (delta_v.norm(), delta_v.direction().unwrap_or(Vector::X));
-        let jets = thrusters::suited_to(left, self.vehicle);
-        let phases = if jets.is_some() { jets.as_slice() } else { &self.phases };
         let early: f64 = Self::spells(phases, 0.5 * left).map(|(_, _, seconds)| seconds).sum();
         let mut point = self.coast(from, time.plus_seconds(-early).max(from.time));
+        each(point);
         for (phase, gained, seconds) in Self::spells(phases, left) {
             let steps = (seconds / 5.0).ceil().clamp(1.0, 60.0);
             let h = seconds / steps;
@@ -175,6 +204,7 @@ impl<'a> Sketch<'a> {
                         * (phase.vacuum_thrust / (phase.start_mass - phase.mass_flow * (f64::from(step) * h + after)))
                 };
                 point = self.thrust(point, h, push);
+                each(point);
             }
             left -= gained;
         }

@@ -2,7 +2,7 @@
 
 use crate::{Craft, Order, Status};
 use worldline_orbit::Instant;
-use worldline_pilot::{Fleet, Marks, Other};
+use worldline_pilot::{Fleet, Hold, Marks, Other, Quarry};
 use worldline_planet::System;
 
 /// The rest of a group, while one of its craft is asked.
@@ -55,6 +55,11 @@ impl Craft {
         let mut names = Vec::new();
         let pilots = self.guests.iter().map(|guest| &guest.pilot).chain([&self.pilot]);
         pilots.flat_map(|pilot| pilot.remaining()).for_each(|step| step.visit_others(&mut |name| names.push(name)));
+        let follows_target =
+            self.inbox.iter().any(|order| matches!(order, Order::Hold(_))) || matches!(self.hold(), Hold::Target(_));
+        if let Some(Quarry::Craft(name)) = self.pilot.quarry.as_ref().filter(|_| follows_target) {
+            names.push(name);
+        }
         let by_hand = |order: &Order| {
             matches!(order, Order::Throttle(_) | Order::Stick(_) | Order::Translate(_) | Order::Hold(_))
         };

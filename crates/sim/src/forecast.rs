@@ -181,11 +181,21 @@ impl Simulation {
     /// With the simulation's own `gravity`, a coasting craft meets each end at exactly the time given.
     /// Conics give a quick sketch of a precise flight.
     pub fn forecast(&self, craft: &Craft, gravity: Gravity, horizon: Instant) -> Vec<Patch> {
-        let patch = |legs: &[Leg]| {
-            let (first, last) = (legs.first()?, legs.last()?);
-            let conic = Conic::new(self.system().body(first.center).mu, first.from, first.state_at(first.from));
-            Some(Patch { center: first.center, conic, until: last.until, end: last.end? })
-        };
-        self.legs_of(craft, gravity, horizon).split_inclusive(|leg| leg.end.is_some()).filter_map(patch).collect()
+        patches(self.system(), &self.legs_of(craft, gravity, horizon))
     }
+}
+
+fn patches(system: &worldline_planet::System, legs: &[Leg]) -> Vec<Patch> {
+    let patch = |legs: &[Leg]| {
+        let (first, last) = (legs.first()?, legs.last()?);
+        let conic = Conic::new(system.body(first.center).mu, first.from, first.state_at(first.from));
+        Some(Patch { center: first.center, conic, until: last.until, end: last.end? })
+    };
+    legs.split_inclusive(|leg| leg.end.is_some()).filter_map(patch).collect()
+}
+
+/// As [`Simulation::forecast`], from any situation.
+pub(crate) fn coasting_patches(space: Space, situation: &Situation, vehicle: &Vehicle, horizon: Instant) -> Vec<Patch> {
+    let flying = Motion::Flying(crate::craft::Flight::of(situation));
+    patches(space.system, &legs(space, situation, &flying, vehicle, horizon))
 }

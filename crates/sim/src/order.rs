@@ -19,6 +19,8 @@ pub enum Order {
     /// Thrusters forward, right and down, each from −1 to 1. Forward drives wheels too.
     Translate([f64; 3]),
     Hold(Hold),
+    /// Says what [`Hold::Target`] follows.
+    Target(worldline_pilot::Quarry),
     Stage,
     Operate(Operation),
     /// Suspends the plan.
@@ -54,6 +56,9 @@ impl Order {
             Self::Operate(operation) => Ok(operation.check()?),
             Self::Stick(axes) | Self::Translate(axes) if !axes.iter().all(|axis| (-1.0..=1.0).contains(axis)) => {
                 Err("each axis of the stick lies from −1 to 1".into())
+            }
+            Self::Hold(Hold::Along(direction)) if !(0.999..1.001).contains(&direction.norm()) => {
+                Err("a direction has a length of 1".into())
             }
             Self::AddStep(step) => step.check(),
             Self::Replan(steps) => steps.iter().try_for_each(Step::check),

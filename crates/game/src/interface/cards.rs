@@ -1,144 +1,98 @@
-//! What is laid over the view for a while: the menu, the keys, the launch prompt, a loss, a notice.
+//! What is laid over the view for a while: the launch prompt, the report of a loss, a notice.
 
-use super::theme::{self, AMBER, BODY, DIM, INK, RED, SKY, caption, text};
+use super::theme::{self, AMBER, BODY, DIM, GREEN, INK, RED, text};
 use super::widgets::{Button, card};
-use super::{tabs, words};
+use super::{outline, tabs, words};
+use crate::desk::Wanted;
 use crate::intent::Intent;
-use crate::screen::Card;
-use crate::session::{Opening, REWIND_SECONDS, quick_save};
-use bevy_egui::egui::{Align2, Color32, Context, Grid, Order, ScrollArea, Ui, Vec2, vec2};
+use crate::screen::View;
+use crate::session::REWIND_SECONDS;
+use bevy_egui::egui::{Align2, Context, Order, vec2};
+use worldline_orbit::Instant;
 use worldline_sim::report::mission_time;
-use worldline_sim::{Craft, Simulation, Status, Universe, What};
-
-const FLYING: [(&str, &str); 10] = [
-    ("Space", "Fire the next stage"),
-    ("Shift, Ctrl", "Throttle up, down"),
-    ("Z, X", "Full throttle, cut off"),
-    ("W, S", "Pitch down, up"),
-    ("A, D", "Yaw left, right"),
-    ("Q, E", "Roll left, right"),
-    ("T", "Attitude hold on or off"),
-    ("1 to 7", "Hold attitude, prograde, …"),
-    ("O", "Surface or orbital speed"),
-    ("Enter", "Let the plan fly, or take over"),
-];
-const WATCHING: [(&str, &str); 10] = [
-    ("Period, comma", "Warp faster, slower; / stops it"),
-    ("N, J", "Warp to next event, to a date"),
-    ("P", "Pause"),
-    ("M", "Map"),
-    ("Tab, Backspace", "Map: next body, back to craft"),
-    ("[  ]", "Switch craft"),
-    ("Drag, arrows", "Turn the camera"),
-    ("Wheel, −  =", "Zoom"),
-    ("F5, F9", "Quick save, quick load"),
-    ("F2, Esc", "Hide the interface, menu"),
-];
-const TO_ORBIT: [&str; 6] = [
-    "Press Space. At 60 m/s tap W until the pitch reads 84°.",
-    "When the green mark has come to the middle of the ball, press 2 to follow it.",
-    "At burn-out press Space, then 1. Pitch to 30° until the apoapsis reads 190 km.",
-    "Then keep the pitch at 0°, or at 10° while the vertical speed is negative.",
-    "Above 110 km press Space to drop the fairing.",
-    "At 7,400 m/s ease the throttle with Ctrl. Press X when the periapsis passes 140 km.",
-];
-
-fn choice(ui: &mut Ui, label: &str, key: &str, lit: Option<Color32>) -> bool {
-    Button::new(label).key(key).lit(lit).large().show(ui)
-}
-
-pub fn menu(context: &Context, universe: &Universe, kind: Card, asked: &mut Vec<Intent>) {
-    let (anchor, inset) =
-        if kind == Card::Welcome { (Align2::LEFT_CENTER, 110.0) } else { (Align2::CENTER_CENTER, 0.0) };
-    card(context, "menu", anchor, vec2(inset, 0.0), 300.0, |ui| {
-        ui.label(text("WORLDLINE", 32.0, INK).extra_letter_spacing(5.0));
-        ui.label(text("Rockets, in the real solar system", BODY, DIM));
-        ui.add_space(10.0);
-        let mut offer = |ui: &mut Ui, label: &str, key: &str, lit, intent| {
-            asked.extend(choice(ui, label, key, lit).then_some(intent))
-        };
-        if kind == Card::Menu {
-            offer(ui, "Go on", "Esc", Some(SKY), Intent::ToggleMenu);
-            offer(ui, "Start this flight again", "", None, Intent::Restart);
-            offer(ui, "Quick save", "F5", None, Intent::QuickSave);
-        }
-        let by_hand = Opening::first_flight(true);
-        offer(ui, "Fly to orbit by hand", "", (kind == Card::Welcome).then_some(AMBER), Intent::Open(by_hand.clone()));
-        offer(ui, "Watch the plan fly it", "", None, Intent::Open(Opening::first_flight(false)));
-        if let Some(save) = quick_save() {
-            offer(ui, "Continue the quick save", "F9", None, Intent::Open(save));
-        }
-        ui.add_space(6.0);
-        ui.label(caption("Other examples"));
-        ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
-            for name in universe.examples().into_iter().filter(|name| *name != by_hand.name) {
-                let label = words::capitalised(&name.replace('-', " "));
-                offer(ui, &label, "", None, Intent::Open(Opening { name, hold: false }));
-            }
-        });
-        ui.add_space(6.0);
-        offer(ui, "Quit", "", None, Intent::Quit);
-    });
-}
-
-pub fn help(context: &Context, asked: &mut Vec<Intent>) {
-    card(context, "help", Align2::CENTER_CENTER, Vec2::ZERO, 600.0, |ui| {
-        ui.label(text("Keys", 22.0, INK));
-        Grid::new("keys").spacing(vec2(18.0, 6.0)).show(ui, |ui| {
-            for pair in FLYING.iter().zip(&WATCHING) {
-                for (keys, meaning) in [pair.0, pair.1] {
-                    ui.label(text(*keys, BODY, AMBER));
-                    ui.label(text(*meaning, BODY, INK));
-                }
-                ui.end_row();
-            }
-        });
-        ui.separator();
-        ui.label(caption("To orbit in the two-stage rocket"));
-        for (number, step) in (1..).zip(TO_ORBIT) {
-            ui.label(text(format!("{number}.  {step}"), BODY, INK));
-        }
-        ui.add_space(6.0);
-        asked.extend(choice(ui, "Close", "H", None).then_some(Intent::ToggleHelp));
-    });
-}
+use worldline_sim::{Craft, Event, Simulation, Status, What};
 
 pub fn launch(context: &Context, craft: &Craft, asked: &mut Vec<Intent>) {
-    card(context, "launch", Align2::RIGHT_CENTER, vec2(theme::MARGIN, 0.0), 300.0, |ui| {
+    card(context, "launch", Align2::RIGHT_CENTER, vec2(280.0, 0.0), 250.0, |ui| {
         ui.label(text("Ready to launch", 22.0, INK));
         ui.label(text("The clock waits for you.", BODY, DIM));
         ui.add_space(4.0);
-        asked.extend(choice(ui, "Launch by hand", "Space", Some(AMBER)).then_some(Intent::Stage));
-        if !craft.pilot.remaining().is_empty() {
-            asked.extend(choice(ui, "Let the plan fly", "Enter", None).then_some(Intent::TogglePlan));
+        Button::new("Launch by hand").large().lit(AMBER).ask(ui, Intent::Stage, asked);
+        if craft.pilot.remaining().is_empty() {
+            Button::new("Tell the autopilot").large().ask(ui, Intent::Tool(Wanted::Errands), asked);
+        } else {
+            Button::new("Let the plan fly").large().ask(ui, Intent::TogglePlan, asked);
         }
-        asked.extend(choice(ui, "Keys, and how to reach orbit", "H", None).then_some(Intent::ToggleHelp));
+        Button::new("Keys, and how to reach orbit").large().ask(ui, Intent::ToggleHelp, asked);
     });
 }
 
-pub fn loss(context: &Context, simulation: &Simulation, craft: &Craft, asked: &mut Vec<Intent>) {
-    let own = || simulation.events().iter().rev().filter(|event| event.craft == craft.id);
-    card(context, "loss", Align2::RIGHT_CENTER, vec2(60.0, 0.0), 340.0, |ui| {
-        ui.label(text(format!("{} is lost", craft.name), 22.0, RED));
-        if let Some(end) = own().find(|event| matches!(event.what, What::Destroyed { .. })) {
+pub fn loss(context: &Context, simulation: &Simulation, craft: &Craft, has_quick_save: bool, asked: &mut Vec<Intent>) {
+    let recovered = craft.status() == Status::Recovered;
+    let is_end = |event: &&Event| {
+        event.craft == craft.id && matches!(event.what, What::Destroyed { .. } | What::Recovered { .. })
+    };
+    card(context, "loss", Align2::RIGHT_CENTER, vec2(40.0, 0.0), 400.0, |ui| {
+        let (fate, colour) = if recovered { ("home", GREEN) } else { ("lost", RED) };
+        ui.label(text(format!("{} is {fate}", craft.name), 22.0, colour));
+        if let Some(end) = simulation.events().iter().rfind(is_end) {
+            let part = if let What::Destroyed { part, .. } = &end.what { part.as_deref() } else { None };
             ui.label(text(words::capitalised(&simulation.describe(end)), 14.0, INK));
             ui.separator();
-            theme::reading(ui, "Time", mission_time(end.time.seconds_since(simulation.start())), INK);
-            theme::reading(ui, "Speed over the ground", words::speed(end.surface_speed), INK);
-            theme::reading(ui, "Delta-v unspent", words::speed(craft.vehicle.delta_v()), INK);
+            ui.horizontal(|ui| {
+                outline::drawing(ui, vec2(130.0, 170.0), craft.vehicle.structure(), part);
+                ui.vertical(|ui| {
+                    part.into_iter().for_each(|part| theme::reading(ui, "First to fail", part.into(), RED));
+                    theme::reading(ui, "Time", mission_time(end.time.seconds_since(simulation.start())), INK);
+                    theme::reading(ui, "Speed over the ground", words::speed(end.surface_speed), INK);
+                    theme::reading(ui, "Altitude", words::distance(end.place.altitude), INK);
+                    theme::reading(ui, "Delta-v unspent", words::speed(craft.vehicle.delta_v()), INK);
+                });
+            });
         }
         ui.add_space(6.0);
-        let survivors = simulation.fleet().any(|other| other.status() != Status::Destroyed);
-        let choices = [
-            Some(("Start again".into(), "", Intent::Restart)),
-            Some((format!("Go back to {REWIND_SECONDS} s before"), "", Intent::Rewind)),
-            quick_save().map(|_| ("Load the quick save".into(), "F9", Intent::QuickLoad)),
-            survivors.then(|| ("Watch another craft".into(), "]", Intent::SwitchCraft(1))),
-        ];
-        for (label, key, intent) in choices.into_iter().flatten() {
-            let lit = (intent == Intent::Restart).then_some(AMBER);
-            asked.extend(choice(ui, &label, key, lit).then_some(intent));
+        let survivors = simulation.fleet().any(|other| !other.is_gone());
+        Button::new(&format!("Go back to {REWIND_SECONDS} s before")).large().lit((!recovered).then_some(AMBER)).ask(
+            ui,
+            Intent::Rewind,
+            asked,
+        );
+        Button::new("Start again").large().ask(ui, Intent::Restart, asked);
+        if has_quick_save {
+            Button::new("Load the quick save").large().ask(ui, Intent::QuickLoad, asked);
         }
+        if survivors {
+            Button::new("Watch another craft").large().ask(ui, Intent::SwitchCraft(1), asked);
+        }
+    });
+}
+
+/// Stays until it is answered, or the craft has a plan again. `answered` is the time of the last one that was.
+pub fn failed_plan(
+    context: &Context,
+    simulation: &Simulation,
+    craft: &Craft,
+    answered: &mut Option<Instant>,
+    asked: &mut Vec<Intent>,
+) {
+    let failed = craft
+        .pilot
+        .marks
+        .get("plan_failed")
+        .filter(|time| Some(*time) != *answered && craft.pilot.remaining().is_empty());
+    let Some(time) = failed.filter(|time| simulation.now().seconds_since(*time) < 600.0) else { return };
+    let is_failure = |event: &&Event| event.craft == craft.id && matches!(event.what, What::PlanFailed { .. });
+    let Some(Event { what: What::PlanFailed { reason }, .. }) = simulation.events().iter().rfind(is_failure) else {
+        return;
+    };
+    card(context, "failed plan", Align2::CENTER_TOP, vec2(0.0, 110.0), 400.0, |ui| {
+        ui.label(text("The plan has failed", 22.0, RED));
+        ui.label(text(words::capitalised(reason), 14.0, INK));
+        ui.horizontal(|ui| {
+            Button::new(&format!("Go back {REWIND_SECONDS} s")).width(130.0).lit(AMBER).ask(ui, Intent::Rewind, asked);
+            Button::new("Further back").width(130.0).ask(ui, Intent::ToggleView(View::Timeline), asked);
+            *answered = if Button::new("Fly on").wide().show(ui) { Some(time) } else { *answered };
+        });
     });
 }
 

@@ -1,42 +1,84 @@
-//! What a pilot watches: speed, altitude, throttle, the navball and its hold modes, and the loads.
+//! What a pilot watches and works: speed, altitude, throttle, the navball, its hold modes, and the craft's switches.
 
 use super::theme::{self, AMBER, DIM, INK, NIGHT, RED, SKY, SMALL, WELL, caption, font, text};
 use super::widgets::{self, Button};
-use super::{icons, navball, words};
+use super::{gauges, icons, navball, words};
 use crate::bindings::HOLDS;
+use crate::cue::Burn;
+use crate::desk::Matter;
 use crate::helm::Reference;
 use crate::intent::Intent;
-use bevy_egui::egui::{Align2, Color32, Context, Rect, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Context, Rect, Sense, Ui, vec2};
 use worldline_flight::Situation;
-use worldline_orbit::G0;
-use worldline_pilot::Hold;
-use worldline_sim::{Craft, Simulation};
+use worldline_orbit::State;
+use worldline_pilot::{Bearing, Hold};
+use worldline_sim::{Craft, Gauges, Target};
 
 const WIDTH: f32 = 276.0;
 const BALL: f32 = 156.0;
 /// Below this height over the ground, that is shown in place of the altitude.
 const RADAR_RANGE: f64 = 3000.0;
+const TARGET_HOLDS: [(Bearing, &str); 5] = [
+    (Bearing::Toward, "Point at the target"),
+    (Bearing::Away, "Point away from the target"),
+    (Bearing::Prograde, "Point along the velocity from the target"),
+    (Bearing::Retrograde, "Point against the velocity from the target"),
+    (Bearing::Port, "Hold the docking port square to the target's"),
+];
+const SWITCHES: [(&str, &str); 5] =
+    [("rcs", "RCS"), ("gear", "Gear"), ("brakes", "Brakes"), ("panels", "Panels"), ("parachutes", "Chutes")];
 
-pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, reference: Reference, asked: &mut Vec<Intent>) {
-    let situation = simulation.snapshot(craft).situation;
+pub fn show(
+    context: &Context,
+    matter: Matter,
+    reference: Reference,
+    cue: Option<&Burn>,
+    strains: &Gauges,
+    asked: &mut Vec<Intent>,
+) {
+    let Matter { simulation, craft, .. } = matter;
+    let (situation, target) =
+        (simulation.snapshot(craft).situation, matter.target.and_then(|target| simulation.bearing(craft, target)));
     theme::panel(context, "cockpit", Align2::LEFT_BOTTOM, WIDTH, |ui| {
-        motion(ui, craft, &situation, reference, asked);
+        // Rows that come and go are at the top, so that the rest stays where it is.
+        if craft.is_controllable() {
+            switches(ui, craft, asked);
+            other_holds(ui, matter, cue, asked);
+        }
+        gauges::show(ui, simulation, craft, strains);
+        motion(ui, craft, &situation, reference, target, asked);
         ui.horizontal(|ui| {
             throttle(ui, craft.throttle_lever(), asked);
             let (rect, _) = ui.allocate_exact_size(vec2(BALL, BALL), Sense::hover());
-            navball::paint(ui.painter(), rect.center(), BALL / 2.0, &situation, reference);
+            let marks = navball::marks(&situation, reference, target, cue.map(|burn| burn.direction));
+            navball::paint(ui.painter(), rect.center(), BALL / 2.0, &situation, &marks);
             ui.add_space(4.0);
-            ui.vertical(|ui| loads(ui, &situation, simulation.felt_acceleration(craft) / G0));
+            ui.vertical(|ui| figures(ui, &situation));
         });
         ui.add_space(2.0);
-        ui.horizontal(|ui| holds(ui, craft, reference, asked));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let on = craft.is_controllable() && !craft.follows_plan() && craft.hold() != Hold::Off;
+            Button::new("Hold").width(59.0).lit(on.then_some(SKY)).ask(ui, Intent::ToggleHold, asked);
+            for (mode, name) in HOLDS {
+                hold(ui, craft, reference.adapt(mode), name, Intent::Hold(mode), asked);
+            }
+        });
     });
 }
 
-fn motion(ui: &mut Ui, craft: &Craft, situation: &Situation, reference: Reference, asked: &mut Vec<Intent>) {
-    let (name, speed) = match reference {
-        Reference::Surface => ("Surface speed", situation.surface_velocity().norm()),
-        Reference::Orbit => ("Orbital speed", situation.rigid.state.velocity.norm()),
+fn motion(
+    ui: &mut Ui,
+    craft: &Craft,
+    situation: &Situation,
+    reference: Reference,
+    target: Option<State>,
+    asked: &mut Vec<Intent>,
+) {
+    let (name, speed) = match (reference, target) {
+        (Reference::Surface, _) => ("Surface speed", situation.surface_velocity().norm()),
+        (Reference::Target, Some(target)) => ("Target speed", target.velocity.norm()),
+        _ => ("Orbital speed", situation.rigid.state.velocity.norm()),
     };
     let (altitude, body) = (situation.local.altitude, situation.body);
     let clearance = (altitude < body.terrain.highest() + RADAR_RANGE).then(|| {
@@ -53,7 +95,10 @@ fn motion(ui: &mut Ui, craft: &Craft, situation: &Situation, reference: Referenc
     });
     let switch = ui.interact(figures.response.rect, ui.id().with("reference"), Sense::CLICK);
     asked.extend(
-        switch.on_hover_text("Speed over the ground or in orbit (O)").clicked().then_some(Intent::ToggleReference),
+        switch
+            .on_hover_text("Click for speed over the ground, in orbit or from the target")
+            .clicked()
+            .then_some(Intent::ToggleReference),
     );
 }
 
@@ -69,42 +114,76 @@ fn throttle(ui: &mut Ui, lever: f64, asked: &mut Vec<Intent>) {
     asked.extend(grip.map(|share| Intent::Throttle(share.into())));
 }
 
-/// White, then amber from `high` and red from half as much again.
-fn alarm(value: f64, high: f64) -> Color32 {
-    [INK, AMBER, RED][usize::from(value > high) + usize::from(value > 1.5 * high)]
-}
-
-fn loads(ui: &mut Ui, situation: &Situation, g: f64) {
-    let (heading, pitch) = navball::heading_and_pitch(situation);
-    let (climb, pressure) = (situation.surface_velocity().dot(situation.local.up), situation.dynamic_pressure() / 1e3);
+fn figures(ui: &mut Ui, situation: &Situation) {
+    let ((heading, pitch), velocity) = (navball::heading_and_pitch(situation), situation.surface_velocity());
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (name, value, colour) in [
-        ("Pitch", format!("{}°", words::number(pitch, 0)), INK),
-        ("Heading", format!("{heading:03.0}°"), INK),
-        ("Vertical", words::speed(climb), INK),
-        ("Dynamic q", format!("{} kPa", words::number(pressure, 1)), alarm(pressure, 30.0)),
-        ("Load", format!("{g:.1} g"), alarm(g, 4.0)),
-    ] {
+    let figures = [
+        ("Pitch", format!("{}°", words::number(pitch, 0))),
+        ("Heading", format!("{heading:03.0}°")),
+        ("Vertical", words::speed(velocity.dot(situation.local.up))),
+        ("Across", words::speed(velocity.across(situation.local.up).norm())),
+    ];
+    for (name, value) in
+        figures.into_iter().chain(situation.in_air().then(|| ("Mach", format!("{:.2}", situation.mach()))))
+    {
         ui.label(caption(name));
-        ui.label(text(value, 14.0, colour));
+        ui.label(text(value, 14.0, INK));
         ui.add_space(1.0);
     }
 }
 
-fn holds(ui: &mut Ui, craft: &Craft, reference: Reference, asked: &mut Vec<Intent>) {
-    ui.spacing_mut().item_spacing.x = 3.0;
-    let (hold, by_hand) = (craft.hold(), craft.is_controllable() && !craft.follows_plan());
-    let on = by_hand && hold != Hold::Off;
-    Button::new("Hold").width(59.0).lit(on.then_some(SKY)).ask(ui, Intent::ToggleHold, asked);
-    for (key, (mode, name)) in (1..).zip(HOLDS) {
-        let colour = if let Hold::Aim(aim) = mode { icons::colour(aim) } else { AMBER };
-        let lit = by_hand && reference.adapt(mode) == hold;
-        let response = widgets::face(ui, vec2(28.0, widgets::HEIGHT), lit.then_some(colour));
-        let (centre, ink) = (response.rect.center(), if lit { NIGHT } else { colour });
-        match mode {
-            Hold::Aim(aim) => icons::aim(ui.painter(), aim, centre, 5.0, 1.4, ink),
-            _ => icons::nose(ui.painter(), centre, 9.0, 1.4, ink),
-        }
-        asked.extend(response.on_hover_text(format!("{name} ({key})")).clicked().then_some(Intent::Hold(mode)));
+fn hold(ui: &mut Ui, craft: &Craft, mode: Hold, name: &str, intent: Intent, asked: &mut Vec<Intent>) {
+    let held = mode == craft.hold() || matches!((mode, craft.hold()), (Hold::Along(_), Hold::Along(_)));
+    let (lit, colour) = (held && craft.is_controllable() && !craft.follows_plan(), icons::hold_colour(mode));
+    let response = widgets::face(ui, vec2(28.0, widgets::HEIGHT), lit.then_some(colour));
+    icons::hold(ui.painter(), mode, response.rect.center(), 5.0, 1.4, if lit { NIGHT } else { colour });
+    let key = widgets::key_for(ui.ctx(), &intent);
+    let hint = if key.is_empty() { name.into() } else { format!("{name} ({key})") };
+    asked.extend(response.on_hover_text(hint).clicked().then_some(intent));
+}
+
+/// Those that follow the next burn or the target.
+fn other_holds(ui: &mut Ui, matter: Matter, cue: Option<&Burn>, asked: &mut Vec<Intent>) {
+    let can_dock =
+        matches!(matter.target, Some(Target::Craft(other)) if matter.simulation.docking(matter.craft, other).is_some());
+    let bearings = TARGET_HOLDS
+        .into_iter()
+        .filter(|(bearing, _)| matter.target.is_some() && (*bearing != Bearing::Port || can_dock));
+    let bearings = bearings.map(|(bearing, name)| (Hold::Target(bearing), name, Intent::Hold(Hold::Target(bearing))));
+    let burn =
+        cue.map(|burn| (Hold::Along(burn.direction), "Point along the next burn, to fly it by hand", Intent::HoldBurn));
+    let holds: Vec<_> = burn.into_iter().chain(bearings).collect();
+    if !holds.is_empty() {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.add_sized(vec2(59.0, widgets::HEIGHT), bevy_egui::egui::Label::new(caption("Point")));
+            holds.into_iter().for_each(|(mode, name, intent)| hold(ui, matter.craft, mode, name, intent, asked));
+        });
     }
+}
+
+/// Only those that the craft has.
+fn switches(ui: &mut Ui, craft: &Craft, asked: &mut Vec<Intent>) {
+    let groups = craft.action_groups();
+    let named = groups
+        .iter()
+        .filter(|group| **group != "abort")
+        .map(|group| (*group, if group.len() == 1 { format!("Group {group}") } else { words::title(group) }));
+    let classes = SWITCHES
+        .into_iter()
+        .filter(|(class, _)| craft.can_switch(class))
+        .map(|(class, label)| (class, label.to_owned()));
+    let all: Vec<_> = classes.chain(named).collect();
+    if all.is_empty() && groups.is_empty() {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        for (name, label) in all {
+            Button::new(&label).lit(craft.is_switched(name).then_some(SKY)).ask(ui, Intent::Switch(name.into()), asked);
+        }
+        if groups.contains(&"abort") {
+            Button::new("Abort").ink(RED).ask(ui, Intent::Abort, asked);
+        }
+    });
 }

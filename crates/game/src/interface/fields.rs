@@ -5,12 +5,14 @@
 
 use super::theme::{DIM, RED, font, text};
 use super::widgets::{self, HEIGHT};
+use super::words;
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{Align, Id, Key, Response, TextEdit, Ui, vec2};
 use worldline_input::quantity::{Angle, Dimension, Length, Speed, Time};
 use worldline_orbit::Instant;
-use worldline_orbit::calendar::Scale;
 use worldline_planet::System;
+use worldline_sim::Simulation;
+use worldline_sim::scenario::parse_instant;
 
 const MOST_LETTERS: usize = 200;
 
@@ -24,7 +26,8 @@ pub struct Unit {
 pub const KILOMETRES: Unit = Unit { dimension: &Length::DIMENSION, name: "km", decimals: 3 };
 pub const METRES_A_SECOND: Unit = Unit { dimension: &Speed::DIMENSION, name: "m/s", decimals: 2 };
 pub const DEGREES: Unit = Unit { dimension: &Angle::DIMENSION, name: "deg", decimals: 3 };
-pub const DAYS: Unit = Unit { dimension: &Time::DIMENSION, name: "d", decimals: 2 };
+/// The ways to write a moment that is to come.
+pub const MOMENTS: &str = "2027-06-01 12:00, 45 min or T+3 d";
 
 impl Unit {
     /// As a file would have it, with no needless zeros.
@@ -44,6 +47,8 @@ impl Unit {
 #[derive(Clone, Default)]
 struct Draft {
     typed: String,
+    /// What the field showed when it was entered.
+    before: String,
     refusal: Option<String>,
 }
 
@@ -72,11 +77,17 @@ pub fn parsed<T>(ui: &mut Ui, shown: &str, hint: &str, read: impl FnOnce(&str) -
     let field = ui.vertical(|ui| {
         let id = ui.next_auto_id();
         let draft = ui.data_mut(|data| data.remove_temp::<Draft>(id));
-        let (mut edited, mut draft) =
-            (draft.is_some(), draft.unwrap_or_else(|| Draft { typed: shown.into(), refusal: None }));
+        let (mut edited, mut draft) = (
+            draft.is_some(),
+            draft.unwrap_or_else(|| Draft { typed: shown.into(), before: shown.into(), refusal: None }),
+        );
         let response = edit(ui, id, &mut draft.typed, hint);
-        edited |= response.changed();
-        if !edited || response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
+        // What is shown may be ticking, and must hold still under the player's hands.
+        edited |= response.has_focus();
+        if !edited
+            || !response.has_focus() && draft.typed == draft.before
+            || response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape))
+        {
             return None;
         }
         if response.has_focus() {
@@ -103,9 +114,23 @@ pub fn quantity(ui: &mut Ui, value: &mut f64, unit: &Unit) -> bool {
 
 /// A date that the ephemeris covers.
 pub fn date(ui: &mut Ui, value: &mut Instant, system: &System) -> bool {
-    let shown = format!("{} UTC", value.iso(Scale::Utc, 0).replace('T', " "));
     let read = |typed: &str| typed.parse().and_then(|date| system.check_covers(date, typed).map(|()| date));
-    parsed(ui, &shown, "", read).map(|new| *value = new).is_some()
+    parsed(ui, &words::date(*value), "", read).map(|new| *value = new).is_some()
+}
+
+/// A bare span counts from now, since that is what a pilot means by it; `T+` counts from the start.
+pub fn read_moment(typed: &str, simulation: &Simulation) -> Result<Instant, String> {
+    let moment = match typed.parse::<Time>() {
+        Ok(span) => simulation.now().plus_seconds(span.0),
+        Err(_) => parse_instant(typed, simulation.start(), simulation.system())?,
+    };
+    let last = simulation.system().span().1.plus_seconds(1.0);
+    if moment > simulation.now() { Ok(moment.min(last)) } else { Err("that moment has passed".into()) }
+}
+
+/// Takes a moment that is to come.
+pub fn moment(ui: &mut Ui, shown: &str, simulation: &Simulation) -> Option<Instant> {
+    parsed(ui, shown, MOMENTS, |typed| read_moment(typed, simulation))
 }
 
 /// A line of text that is not empty.

@@ -1,8 +1,9 @@
 //! Icons, and the marks for directions of flight, drawn as lines so that they are sharp at any size.
 
-use super::theme::{GREEN, SKY, VIOLET, line};
+use super::theme::{AMBER, GREEN, PINK, SKY, VIOLET, line};
 use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Vec2};
 use worldline_flight::Aim;
+use worldline_pilot::{Bearing, Hold};
 
 pub fn colour(aim: Aim) -> Color32 {
     match aim {
@@ -39,6 +40,54 @@ pub fn aim(painter: &Painter, aim: Aim, centre: Pos2, size: f32, width: f32, col
     }
     if matches!(aim, Aim::Prograde | Aim::SurfacePrograde | Aim::Normal | Aim::RadialOut) {
         painter.circle_filled(centre, 0.7 * width, colour);
+    }
+}
+
+/// A broken ring for the way to the target, and three spokes for the way from it.
+pub fn target(painter: &Painter, toward: bool, centre: Pos2, size: f32, width: f32, colour: Color32) {
+    let at = |degrees: f32, reach: f32| centre + Vec2::angled(degrees.to_radians()) * size * reach;
+    let arc = |from: f32| {
+        Shape::line((0..=4u8).map(|step| at(from + 15.0 * f32::from(step), 1.3)).collect(), line(width, colour))
+    };
+    let spoke = |angle: f32| Shape::line_segment([at(angle, 0.6), at(angle, 1.6)], line(width, colour));
+    painter.extend(if toward {
+        [15.0, 105.0, 195.0, 285.0].map(arc).to_vec()
+    } else {
+        [30.0, 150.0, 270.0].map(spoke).to_vec()
+    });
+    painter.circle_filled(centre, 0.7 * width, colour);
+}
+
+pub fn hold_colour(hold: Hold) -> Color32 {
+    match hold {
+        Hold::Aim(aim) => colour(aim),
+        Hold::Target(_) => PINK,
+        _ => AMBER,
+    }
+}
+
+/// The mark for the direction that a hold follows.
+pub fn hold(painter: &Painter, hold: Hold, centre: Pos2, size: f32, width: f32, colour: Color32) {
+    match hold {
+        Hold::Aim(way) => aim(painter, way, centre, size, width, colour),
+        Hold::Target(Bearing::Prograde) => aim(painter, Aim::Prograde, centre, size, width, colour),
+        Hold::Target(Bearing::Retrograde) => aim(painter, Aim::Retrograde, centre, size, width, colour),
+        Hold::Target(Bearing::Port) => {
+            painter.extend([0.6, 1.4].map(|reach| Shape::circle_stroke(centre, reach * size, line(width, colour))))
+        }
+        Hold::Target(way) => target(painter, way == Bearing::Toward, centre, size, width, colour),
+        Hold::Along(_) => {
+            target(painter, false, centre, 1.1 * size, width, colour);
+            let bars = [30f32, 150.0, 270.0].map(|angle| Vec2::angled(angle.to_radians()) * size);
+            let bar = |out: Vec2| {
+                Shape::line_segment(
+                    [-0.5, 0.5].map(|side| centre + 1.76 * out + side * out.rot90()),
+                    line(width, colour),
+                )
+            };
+            painter.extend(bars.map(bar));
+        }
+        Hold::Attitude | Hold::Off => nose(painter, centre, 1.8 * size, width, colour),
     }
 }
 

@@ -1,39 +1,54 @@
 //! The craft's orbit, what its plan is doing, and the log of what has happened.
 
-use super::theme::{self, AMBER, BODY, DIM, GREEN, INK, RED, SKY, SMALL, caption, text};
-use super::widgets::Button;
-use super::words;
+use super::theme::{self, AMBER, DIM, GREEN, INK, RED, SKY, SMALL, text};
+use super::widgets::{self, Button};
+use super::{parts, steps, target, words};
+use crate::cue::Burn;
+use crate::desk::alarms::Alarms;
+use crate::desk::{Matter, Wanted};
 use crate::intent::Intent;
-use bevy_egui::egui::{Align2, Color32, Context, Ui};
+use crate::session::Session;
+use bevy_egui::egui::{Align2, Color32, Context, Label, Ui};
 use worldline_flight::Situation;
 use worldline_sim::report::{Elements, mission_time};
-use worldline_sim::{Craft, Event, Simulation, Status, What};
+use worldline_sim::{Craft, Event, Order, Simulation, Status, What};
 
-const WIDTH: f32 = 230.0;
+const WIDTH: f32 = 250.0;
 const LOG_WIDTH: f32 = 276.0;
-const LOG_LINES: usize = 4;
+const LOG_LINES: usize = 3;
+/// In seconds: older news than this is only on the timeline.
+const FRESH: f64 = 300.0;
 
-pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, asked: &mut Vec<Intent>) {
-    let situation = simulation.snapshot(craft).situation;
+pub fn show(context: &Context, matter: Matter, cue: Option<&Burn>, asked: &mut Vec<Intent>) {
+    let (craft, situation) = (matter.craft, matter.simulation.snapshot(matter.craft).situation);
     theme::panel(context, "mission", Align2::RIGHT_TOP, WIDTH, |ui| {
         let (status, colour) = status(craft, &situation);
-        ui.add(bevy_egui::egui::Label::new(text(&craft.name, 18.0, INK)).truncate());
+        ui.add(Label::new(text(&craft.name, 18.0, INK)).truncate());
         ui.label(text(status, 12.0, colour));
         if craft.status() != Status::Resting {
             ui.separator();
             orbit(ui, &situation);
         }
-        if !craft.pilot.remaining().is_empty() {
+        for (label, operation) in parts::on_the_ground(craft) {
+            Button::new(label).wide().ask(ui, Intent::OrderFor(craft.id, Order::Operate(operation)), asked);
+        }
+        if let Some(target) = matter.target {
             ui.separator();
-            plan(ui, simulation, craft, asked);
+            target::show(ui, matter, target, asked);
+        }
+        if craft.is_controllable() {
+            ui.separator();
+            steps::show(ui, matter, cue, (theme::room_above(ui, "stages") - 110.0).min(160.0), asked);
         }
     });
 }
 
-fn status(craft: &Craft, situation: &Situation) -> (String, Color32) {
+pub fn status(craft: &Craft, situation: &Situation) -> (String, Color32) {
     let (body, conic) = (situation.body, situation.conic());
     let clears = conic.periapsis() > body.shape.equatorial_radius() + body.air_top();
     match conic.apoapsis() {
+        _ if craft.status() == Status::Destroyed => ("Lost".into(), RED),
+        _ if craft.status() == Status::Recovered => ("Recovered".into(), GREEN),
         _ if craft.is_clamped() => ("On the launch pad".into(), DIM),
         _ if craft.status() == Status::Resting => (format!("At rest on {}", body.title), GREEN),
         Some(apoapsis) if apoapsis < body.soi && clears => (format!("In orbit of {}", body.title), GREEN),
@@ -63,55 +78,50 @@ fn orbit(ui: &mut Ui, situation: &Situation) {
     for (name, height, wait) in apsides {
         let colour = if height.is_some_and(|height| height > 0.0) { INK } else { DIM };
         let altitude = height.map_or("none".into(), words::distance);
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            theme::spread(ui, text(name, 12.0, DIM), text(altitude, 16.0, colour));
-            let when = match wait {
-                Some(seconds) => format!("in {}", words::span(seconds)),
-                None if colour == DIM && height.is_some() => "underground".into(),
-                None if height.is_some() => "passed".into(),
-                None => "unbound".into(),
-            };
-            theme::spread(ui, text("", SMALL, DIM), text(when, SMALL, DIM));
-        });
+        let when = match wait {
+            Some(seconds) => words::span(seconds),
+            None if colour == DIM && height.is_some() => "underground".into(),
+            None if height.is_some() => "passed".into(),
+            None => "unbound".into(),
+        };
+        theme::spread(ui, text(format!("{name}  {when}"), 12.0, DIM), text(altitude, 14.0, colour));
     }
     theme::reading(ui, "Inclination", format!("{:.2}°", elements.inclination_deg), INK);
 }
 
-fn plan(ui: &mut Ui, simulation: &Simulation, craft: &Craft, asked: &mut Vec<Intent>) {
-    let (steps, flying) = (craft.pilot.remaining(), craft.follows_plan());
-    let count = craft.pilot.plan().len();
-    let progress = format!("step {} of {count}", count - steps.len() + 1);
-    theme::spread(ui, caption("Plan"), text(if count > 1 { progress } else { String::new() }, SMALL, DIM));
-    ui.label(text(words::capitalised(&steps[0].action.to_string()), BODY, if flying { INK } else { DIM }));
-    if craft.awaits_launch() && simulation.now() == simulation.start() {
-        return;
-    }
-    if let Some((doing, until)) = craft.pilot.activity().filter(|_| flying) {
-        let wait = until.map(|until| words::span(until.seconds_since(simulation.now()))).unwrap_or_default();
-        let doing = if doing.starts_with("waiting") { "Waiting".into() } else { words::capitalised(&doing) };
-        theme::spread(ui, text(doing, 12.0, SKY), text(wait, 12.0, SKY));
-    }
-    let label = if flying { "Take the controls" } else { "Let the plan fly" };
-    Button::new(label).wide().ask(ui, Intent::TogglePlan, asked);
-}
-
-/// The latest news, under the clock.
-pub fn log(context: &Context, simulation: &Simulation) {
-    let mut news: Vec<&Event> =
-        simulation.events().iter().rev().filter(|event| simulation.is_news(event)).take(LOG_LINES).collect();
-    news.reverse();
-    news.sort_by_key(|event| event.time);
-    if !news.is_empty() {
-        theme::panel_under(context, "log", "time", Align2::LEFT_TOP, LOG_WIDTH, |ui| {
-            news.iter().rev().enumerate().for_each(|(age, event)| entry(ui, simulation, event, age))
+/// Under the clock: the ways to the fleet and the alarms, a button of the view's own, any alerts, and as much of the latest news as fits.
+pub fn log(
+    context: &Context,
+    session: &Session,
+    alarms: &mut Alarms,
+    (third, intent): (Button, Intent),
+    asked: &mut Vec<Intent>,
+) {
+    let simulation = &session.simulation;
+    let fresh =
+        simulation.events().iter().rev().take(200).filter(|event| simulation.now().seconds_since(event.time) < FRESH);
+    let mut news: Vec<&Event> = fresh.filter(|event| simulation.is_news(event)).take(LOG_LINES).collect();
+    news.sort_by_key(|event| std::cmp::Reverse(event.time));
+    theme::panel_under(context, "log", "time", Align2::LEFT_TOP, LOG_WIDTH, |ui| {
+        ui.horizontal(|ui| {
+            let width = widgets::share_of_row(ui, 3) - 12.0;
+            let label = if alarms.count() > 0 { format!("Alarms: {}", alarms.count()) } else { "Alarms".into() };
+            Button::new("Fleet").width(width).ask(ui, Intent::Tool(Wanted::Fleet), asked);
+            Button::new(&label).width(width).ask(ui, Intent::Tool(Wanted::Alarms), asked);
+            third.wide().ask(ui, intent, asked);
         });
-    }
+        alarms.show_alerts(ui, session, asked);
+        for (age, event) in news.into_iter().enumerate() {
+            if theme::room_above(ui, "cockpit") > 70.0 {
+                entry(ui, simulation, event, age);
+            }
+        }
+    });
 }
 
 fn entry(ui: &mut Ui, simulation: &Simulation, event: &Event, age: usize) {
     let colour = match event.what {
-        What::Destroyed { .. } | What::PlanFailed { .. } if event.craft.piece == 0 => RED,
+        What::Destroyed { .. } | What::PartLost { .. } | What::PlanFailed { .. } if event.craft.piece == 0 => RED,
         What::Orbit { .. } | What::Touchdown | What::Splashdown => GREEN,
         _ if age == 0 => INK,
         _ => DIM,
@@ -121,6 +131,6 @@ fn entry(ui: &mut Ui, simulation: &Simulation, event: &Event, age: usize) {
     let told = if alone { words::capitalised(&told) } else { format!("{}: {told}", simulation.name_of(event)) };
     ui.horizontal_top(|ui| {
         ui.label(text(mission_time(event.time.seconds_since(simulation.start())), SMALL, DIM));
-        ui.add(bevy_egui::egui::Label::new(text(told, SMALL, colour)).wrap());
+        ui.add(Label::new(text(told, SMALL, colour)).wrap());
     });
 }

@@ -3,31 +3,47 @@
 
 mod cards;
 mod cockpit;
+mod docking;
 pub mod fields;
+mod frame_times;
+mod gauges;
 pub mod icons;
 pub mod mission;
 pub mod navball;
+mod outline;
+mod parts;
 mod stages;
+pub mod step_form;
+mod steps;
 pub mod tabs;
+pub mod target;
+#[cfg(test)]
+mod tests;
 pub mod theme;
 mod time;
 pub mod widgets;
 pub mod words;
 
-use crate::bindings::Bindings;
+use crate::camera::Rig;
 use crate::clock::Clock;
+use crate::cue::Cue;
+use crate::desk::alarms::Alarms;
+use crate::desk::{Desk, Matter};
 use crate::helm::Helm;
 use crate::intent::Intent;
-use crate::screen::{Card, Screen, View};
-use crate::session::Session;
+use crate::routes::Routes;
+use crate::screen::{Screen, View};
+use crate::session::{Session, quick_save};
+use crate::settings::{Folders, Settings};
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts, EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass, egui,
 };
 use std::borrow::Cow;
+use widgets::Button;
 use worldline_content::Content;
 use worldline_input::{Files, Problem};
-use worldline_sim::Status;
+use worldline_sim::Target;
 
 const FONT: &str = "data/fonts/Roboto-Medium.ttf";
 
@@ -35,14 +51,14 @@ const FONT: &str = "data/fonts/Roboto-Medium.ttf";
 pub struct Font(Cow<'static, [u8]>);
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(theme_plugin).add_systems(EguiPrimaryContextPass, draw);
+    app.add_plugins((theme_plugin, frame_times::plugin, parts::plugin)).add_systems(EguiPrimaryContextPass, draw);
     app.add_systems(PreUpdate, keep_tab.after(EguiPreUpdateSet::ProcessInput));
     app.add_systems(PostUpdate, note_typing.after(EguiPostUpdateSet::EndPass));
 }
 
 /// egui in the game's look, with no panels.
 pub fn theme_plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin::default()).init_resource::<Bindings>();
+    app.add_plugins(EguiPlugin::default());
     let ready = dress.after(EguiPreUpdateSet::InitContexts).before(EguiPreUpdateSet::ProcessInput);
     app.add_systems(PreUpdate, ready);
 }
@@ -57,7 +73,7 @@ impl Font {
 fn dress(
     mut contexts: EguiContexts,
     font: Res<Font>,
-    bindings: Res<Bindings>,
+    settings: Res<Settings>,
     window: Single<&Window>,
     mut dressed: Local<bool>,
 ) {
@@ -65,10 +81,11 @@ fn dress(
     if !std::mem::replace(&mut *dressed, true) {
         theme::apply(context, font.0.clone());
     }
-    context.data_mut(|data| data.insert_temp(egui::Id::NULL, bindings.clone()));
+    context.data_mut(|data| data.insert_temp(egui::Id::NULL, settings.keys.clone()));
     // The layout is made for 1280 × 720. A smaller window shrinks it, and a larger one gives most of its room to the view.
     let room = (window.size() / Vec2::new(1280.0, 720.0)).min_element();
-    context.set_zoom_factor(if room < 1.0 { room.max(0.2) } else { 1.0 + 0.6 * (room - 1.0) });
+    let wanted = room.min(1.0 + 0.6 * (room - 1.0)) * settings.interface_scale.0 as f32;
+    context.set_zoom_factor(wanted.min(room).max(0.2));
 }
 
 /// Tab moves between fields only once one of them is being typed in. Until then it is a key of the game.
@@ -82,10 +99,11 @@ fn note_typing(mut contexts: EguiContexts, mut screen: ResMut<Screen>) {
 
 fn draw(
     mut contexts: EguiContexts,
-    session: Res<Session>,
-    clock: Res<Clock>,
-    helm: Res<Helm>,
+    (session, routes, helm, cue): (Res<Session>, Res<Routes>, Res<Helm>, Res<Cue>),
+    (clock, desk, folders, rig): (Res<Clock>, Res<Desk>, Res<Folders>, Res<Rig>),
+    mut answered: Local<Option<worldline_orbit::Instant>>,
     mut screen: ResMut<Screen>,
+    mut alarms: ResMut<Alarms>,
     mut intents: MessageWriter<Intent>,
 ) -> Result {
     let (context, simulation, mut asked) = (&*contexts.ctx_mut()?, &session.simulation, Vec::new());
@@ -96,25 +114,37 @@ fn draw(
         time::show(context, simulation, &clock, &mut screen, &mut asked);
     }
     if screen.has_panels() && screen.view.has_cockpit() {
-        mission::log(context, simulation);
-        match session.craft() {
-            Some(craft) if craft.status() == Status::Destroyed => cards::loss(context, simulation, craft, &mut asked),
-            Some(craft) => {
-                let reference = helm.reference(craft, &session.situation(craft));
-                cockpit::show(context, simulation, craft, reference, &mut asked);
-                mission::show(context, simulation, craft, &mut asked);
-                stages::show(context, simulation, craft, &mut asked);
-                if clock.paused && craft.awaits_launch() {
+        let own = match screen.view {
+            View::Map => {
+                (Button::new("Ground track").lit(desk.ground_track.then_some(theme::SKY)), Intent::ToggleGroundTrack)
+            }
+            _ => (Button::new(rig.mode.label()), Intent::NextCamera),
+        };
+        mission::log(context, &session, &mut alarms, own, &mut asked);
+        match Matter::of(&session, &routes, &helm) {
+            Some(Matter { craft, .. }) if craft.is_gone() => {
+                cards::loss(context, simulation, craft, quick_save(&folders).is_some(), &mut asked)
+            }
+            Some(matter @ Matter { craft, .. }) => {
+                let (reference, strains) = (helm.reference(&session, craft), simulation.gauges(craft));
+                cockpit::show(context, matter, reference, cue.0.as_ref(), &strains, &mut asked);
+                stages::show(context, simulation, craft, &strains, &mut asked);
+                gauges::warn(context, craft, &strains);
+                cards::failed_plan(context, simulation, craft, &mut answered, &mut asked);
+                if let Some(Target::Craft(other)) =
+                    matter.target.filter(|_| screen.view == View::Flight && !screen.has_tool)
+                    && let Some(docking) =
+                        simulation.docking(craft, other).filter(|docking| docking.offset.norm() < docking::RANGE)
+                {
+                    docking::show(context, &docking);
+                }
+                mission::show(context, matter, cue.0.as_ref(), &mut asked);
+                if clock.paused && craft.awaits_launch() && !screen.has_tool {
                     cards::launch(context, craft, &mut asked);
                 }
             }
-            _ => {}
+            None => {}
         }
-    }
-    match screen.card {
-        Some(Card::Help) => cards::help(context, &mut asked),
-        Some(card) => cards::menu(context, simulation.universe(), card, &mut asked),
-        None => {}
     }
     let waiting = clock.paused
         && screen.has_panels()

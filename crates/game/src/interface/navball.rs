@@ -6,8 +6,8 @@ use crate::helm::Reference;
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Shape, Vec2, vec2};
 use std::f32::consts::{PI, TAU};
 use worldline_flight::{Aim, Situation};
-use worldline_orbit::{Hull, Vector};
-use worldline_pilot::Hold;
+use worldline_orbit::{Hull, State, Vector};
+use worldline_pilot::{Bearing, Hold};
 
 const SKY: Color32 = Color32::from_rgb(44, 125, 196);
 const GROUND: Color32 = Color32::from_rgb(150, 96, 52);
@@ -95,7 +95,30 @@ fn strip(mut mesh: Mesh) -> Shape {
     Shape::mesh(mesh)
 }
 
-pub fn paint(painter: &Painter, centre: Pos2, radius: f32, situation: &Situation, reference: Reference) {
+/// What is marked on the ball, with its direction. `target` is where that is from the craft, and how it moves.
+pub fn marks(
+    situation: &Situation,
+    reference: Reference,
+    target: Option<State>,
+    burn: Option<Vector>,
+) -> Vec<(Hold, Vector)> {
+    let orbital = [Aim::Prograde, Aim::Retrograde, Aim::Normal, Aim::Antinormal, Aim::RadialOut, Aim::RadialIn];
+    let shown = match reference {
+        Reference::Orbit => &orbital[..],
+        Reference::Surface if situation.surface_velocity().norm() <= 1.0 => &[],
+        Reference::Surface | Reference::Target => &orbital[..2],
+    };
+    let holds = shown.iter().map(|aim| reference.adapt(Hold::Aim(*aim)));
+    let holds = holds.chain([Bearing::Toward, Bearing::Away].map(Hold::Target)).chain(burn.map(Hold::Along));
+    let direction = |hold: Hold| match hold {
+        Hold::Aim(aim) => Some(aim.direction(situation.rigid.state, situation.local.body_spin)),
+        Hold::Target(bearing) => bearing.direction(target?),
+        _ => burn,
+    };
+    holds.filter_map(|hold| Some((hold, direction(hold)?))).collect()
+}
+
+pub fn paint(painter: &Painter, centre: Pos2, radius: f32, situation: &Situation, marks: &[(Hold, Vector)]) {
     let (ball, horizon) = (Ball { painter, centre, radius }, Horizon::of(situation));
     ball.fill(horizon.0[2]);
     for pitch in (-80..=80i32).step_by(10) {
@@ -118,19 +141,15 @@ pub fn paint(painter: &Painter, centre: Pos2, radius: f32, situation: &Situation
     }
     ball.shade();
 
-    let orbital = [Aim::Prograde, Aim::Retrograde, Aim::Normal, Aim::Antinormal, Aim::RadialOut, Aim::RadialIn];
-    let shown = match reference {
-        Reference::Orbit => &orbital[..],
-        Reference::Surface if situation.surface_velocity().norm() > 1.0 => &orbital[..2],
-        Reference::Surface => &[],
-    };
-    for hold in shown.iter().map(|aim| reference.adapt(Hold::Aim(*aim))) {
-        let Hold::Aim(aim) = hold else { continue };
-        let direction = aim.direction(situation.rigid.state, situation.local.body_spin);
-        let direction = situation.rigid.attitude.inverse() * direction;
-        let facing = (6.0 * direction.0.x as f32 - 2.0).clamp(0.0, 1.0);
-        for (width, colour) in [(3.6, faded(NIGHT, 0.7)), (1.8, icons::colour(aim))] {
-            icons::aim(painter, aim, ball.place(direction), 7.0, width, faded(colour, facing));
+    for &(hold, direction) in marks {
+        let mut direction = situation.rigid.attitude.inverse() * direction;
+        let mut facing = (6.0 * direction.0.x as f32 - 2.0).clamp(0.0, 1.0);
+        // A burn that is out of sight waits at the rim, on the side to turn toward.
+        if matches!(hold, Hold::Along(_)) && facing < 1.0 {
+            (direction, facing) = (direction.across(Vector::X).direction().unwrap_or(Vector::Y) * 0.866, 0.6);
+        }
+        for (width, colour) in [(3.6, faded(NIGHT, 0.7)), (1.8, icons::hold_colour(hold))] {
+            icons::hold(painter, hold, ball.place(direction), 7.0, width, faded(colour, facing));
         }
     }
     icons::nose(painter, centre, 24.0, 4.2, NIGHT);

@@ -4,39 +4,37 @@ use super::theme::{self, AMBER, BODY, DIM, GREEN, INK, RED, SMALL, caption, text
 use super::widgets::Button;
 use super::words;
 use crate::intent::Intent;
-use bevy_egui::egui::{Align2, Context};
-use worldline_craft::{Part, StageSummary, Vehicle};
-use worldline_sim::{Craft, Simulation};
+use bevy_egui::egui::{Align2, Context, Ui};
+use worldline_craft::{MONOPROPELLANT, Part, StageSummary, Vehicle};
+use worldline_sim::{Craft, Gauges, Simulation};
 
-const WIDTH: f32 = 230.0;
+const WIDTH: f32 = 250.0;
 /// Later stages than these are only counted in the total.
-const MOST_LISTED: usize = 4;
+const MOST_LISTED: usize = 3;
 
-pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, asked: &mut Vec<Intent>) {
+pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, gauges: &Gauges, asked: &mut Vec<Intent>) {
     let (vehicle, situation) = (&craft.vehicle, simulation.snapshot(craft).situation);
-    let summaries = vehicle.stage_summaries(0.0);
+    let (summaries, full) =
+        (vehicle.stage_summaries(0.0), Vehicle::new(vehicle.structure().clone()).stage_summaries(0.0));
     theme::panel(context, "stages", Align2::RIGHT_BOTTOM, WIDTH, |ui| {
         let total: f64 = summaries.iter().map(|summary| summary.delta_v).sum();
         theme::spread(ui, caption("Delta-v in vacuum"), text(words::speed(total), 16.0, INK));
         for summary in summaries.iter().take(MOST_LISTED).rev() {
-            let (lit, left) = (summary.stage < vehicle.stages_fired(), propellant_left(vehicle, summary));
-            let name = text(format!("Stage {}", summary.stage + 1), BODY, if lit { AMBER } else { INK });
-            ui.add_space(2.0);
-            theme::spread(ui, name, text(words::speed(summary.delta_v), BODY, INK));
-            theme::gauge(
-                ui,
-                left,
-                if left < 0.1 {
-                    RED
-                } else if lit {
-                    AMBER
-                } else {
-                    DIM
-                },
+            let (lit, left) = (summary.stage < vehicle.stages_fired(), propellant_left(&full, summary));
+            let propellant = format!(
+                "{} t, {}",
+                words::number((summary.start_mass - summary.end_mass) / 1e3, 1),
+                words::span(summary.burn_time)
             );
-            let propellant = format!("{} t", words::number((summary.start_mass - summary.end_mass) / 1e3, 1));
-            theme::spread(ui, text(propellant, SMALL, DIM), text(words::span(summary.burn_time), SMALL, DIM));
+            let colour = if lit { AMBER } else { DIM };
+            theme::spread(
+                ui,
+                text(format!("Stage {}   {propellant}", summary.stage + 1), 12.0, colour),
+                text(words::speed(summary.delta_v), BODY, INK),
+            );
+            theme::gauge(ui, left, if left < 0.1 { RED } else { colour });
         }
+        supplies(ui, vehicle, gauges);
         ui.separator();
         let mass = vehicle.mass().mass;
         let weight = situation.weight(mass);
@@ -50,9 +48,30 @@ pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, asked: &m
     });
 }
 
+/// Charge and the thrusters' propellant, if the craft has them.
+fn supplies(ui: &mut Ui, vehicle: &Vehicle, gauges: &Gauges) {
+    let jets =
+        vehicle.structure().pools().iter().zip(vehicle.amounts()).filter(|(pool, _)| pool.resource == MONOPROPELLANT);
+    let (held, room) = jets.fold((0.0, 0.0), |(held, room), (pool, amount)| (held + amount, room + pool.capacity));
+    let lasts = (gauges.power < 0.0).then(|| words::rough_span(gauges.charge / -gauges.power));
+    let charge = lasts.unwrap_or_else(|| format!("{:.0}%", 100.0 * gauges.charge / gauges.capacity));
+    let supplies = [
+        ("Charge", charge, gauges.charge / gauges.capacity),
+        ("RCS", format!("{} kg", words::number(held, 0)), held / room),
+    ];
+    let supplies: Vec<_> = supplies.into_iter().filter(|(.., share)| share.is_finite()).collect();
+    if !supplies.is_empty() {
+        ui.columns(supplies.len(), |columns| {
+            for (ui, (name, value, share)) in columns.iter_mut().zip(supplies) {
+                theme::spread(ui, text(name, 12.0, DIM), text(value, SMALL, INK));
+                theme::gauge(ui, share, if share < 0.1 { RED } else { theme::SKY });
+            }
+        });
+    }
+}
+
 /// What the stage has left to burn, as a share of what it would have with its tanks as they were loaded.
-fn propellant_left(vehicle: &Vehicle, summary: &StageSummary) -> f64 {
-    let full = Vehicle::new(vehicle.structure().clone()).stage_summaries(0.0);
+fn propellant_left(full: &[StageSummary], summary: &StageSummary) -> f64 {
     let burnt = |summary: &StageSummary| summary.start_mass - summary.end_mass;
     full.iter().find(|full| full.stage == summary.stage).map_or(1.0, |full| burnt(summary) / burnt(full))
 }
@@ -63,6 +82,8 @@ fn effect(vehicle: &Vehicle, stage: usize) -> String {
     let effect = match (parts().any(|part| part.engine.is_some()), &released[..]) {
         (true, []) => "light engines",
         (true, _) => "separate and light",
+        (false, []) if parts().any(|part| part.parachute().is_some()) => "arm the parachutes",
+        (false, []) => "deploy",
         (false, parts) if parts.iter().all(|part| part.is_fairing()) => "drop the fairing",
         (false, _) => "separate",
     };

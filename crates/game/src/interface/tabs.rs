@@ -27,7 +27,11 @@ pub fn show(context: &Context, current: View, asked: &mut Vec<Intent>) {
                     asked.extend(tab.show(ui).then_some(Intent::Show(view)));
                 }
                 Button::new("Help").width(width - 4.0).ask(ui, Intent::ToggleHelp, asked);
-                Button::new("Menu").wide().ask(ui, Intent::ToggleMenu, asked);
+                Button::new("Menu").key(widgets::key_for(context, &Intent::Escape)).wide().ask(
+                    ui,
+                    Intent::ToggleMenu,
+                    asked,
+                );
             });
         })
     });

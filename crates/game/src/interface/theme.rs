@@ -13,6 +13,8 @@ pub const SKY: Color32 = Color32::from_rgb(92, 200, 255);
 pub const AMBER: Color32 = Color32::from_rgb(255, 184, 77);
 pub const GREEN: Color32 = Color32::from_rgb(126, 231, 135);
 pub const RED: Color32 = Color32::from_rgb(255, 112, 102);
+/// For the target.
+pub const PINK: Color32 = Color32::from_rgb(255, 138, 196);
 pub const VIOLET: Color32 = Color32::from_rgb(214, 150, 255);
 
 /// Between a panel and the edge of the window.
@@ -92,6 +94,12 @@ pub fn panel_under(
     let top =
         context.memory(|memory| memory.area_rect(egui::Id::new(above))).map_or(MARGIN, |above| above.bottom() + GAP);
     area(name, side, vec2(MARGIN, top)).show(context, |ui| glass(ui, width, 10, contents));
+}
+
+/// The height that is left between what has been added to `ui` and the panel called `below`.
+pub fn room_above(ui: &Ui, below: &str) -> f32 {
+    let below = ui.memory(|memory| memory.area_rect(egui::Id::new(below)));
+    below.map_or(ui.ctx().viewport_rect().bottom(), |below| below.top()) - ui.cursor().top()
 }
 
 /// One line with something at each end.

@@ -7,12 +7,8 @@ use crate::clock::{Clock, RATES};
 use crate::intent::Intent;
 use crate::screen::Screen;
 use bevy_egui::egui::{Align2, Context, Key, Sense, Shape, Stroke, Ui, vec2};
-use worldline_input::quantity::Time;
-use worldline_orbit::Instant;
-use worldline_orbit::calendar::Scale;
 use worldline_sim::Simulation;
 use worldline_sim::report::mission_time;
-use worldline_sim::scenario::parse_instant;
 
 const WIDTH: f32 = 276.0;
 
@@ -29,7 +25,7 @@ pub fn show(context: &Context, simulation: &Simulation, clock: &Clock, screen: &
         theme::spread(ui, text(elapsed, size, INK), text(rate, 15.0, colour));
         let behind = !clock.paused && screen.card.is_none() && clock.achieved < 0.85 * clock.rate();
         let achieved = if behind { format!("achieving {}", times(clock.achieved)) } else { String::new() };
-        theme::spread(ui, text(date(now), SMALL, DIM), text(achieved, SMALL, AMBER));
+        theme::spread(ui, text(words::date(now), SMALL, DIM), text(achieved, SMALL, AMBER));
         ui.horizontal(|ui| rates(ui, clock, asked));
         ui.horizontal(|ui| {
             Button::new(if clock.paused { "Go on" } else { "Pause" }).width(70.0).ask(ui, Intent::TogglePause, asked);
@@ -40,10 +36,6 @@ pub fn show(context: &Context, simulation: &Simulation, clock: &Clock, screen: &
             screen.date_box = None;
         }
     });
-}
-
-fn date(instant: Instant) -> String {
-    format!("{} UTC", instant.iso(Scale::Utc, 0).replace('T', "  "))
 }
 
 fn rates(ui: &mut Ui, clock: &Clock, asked: &mut Vec<Intent>) {
@@ -64,27 +56,17 @@ fn rates(ui: &mut Ui, clock: &Clock, asked: &mut Vec<Intent>) {
     }
 }
 
-/// A bare span counts from now, since that is what a pilot means by it; `T+` counts from the start.
-fn destination(simulation: &Simulation, typed: &str) -> Result<Instant, String> {
-    let goal = match typed.parse::<Time>() {
-        Ok(span) => simulation.now().plus_seconds(span.0),
-        Err(_) => parse_instant(typed, simulation.start(), simulation.system())?,
-    };
-    let last = simulation.system().span().1.plus_seconds(1.0);
-    if goal > simulation.now() { Ok(goal.min(last)) } else { Err("that moment has passed".into()) }
-}
-
 /// Returns whether the box is done with.
 fn date_box(ui: &mut Ui, simulation: &Simulation, typed: &mut String, asked: &mut Vec<Intent>) -> bool {
     let (entered, escaped) = ui.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
-    let response = fields::live(ui, typed, "2027-06-01 12:00, 45 min or T+3 d");
+    let response = fields::live(ui, typed, fields::MOMENTS);
     if !response.has_focus() {
         response.request_focus();
     }
-    let goal = destination(simulation, typed);
+    let goal = fields::read_moment(typed, simulation);
     ui.label(match &goal {
         _ if typed.trim().is_empty() => text("Enter goes there, and Esc closes this", SMALL, DIM),
-        Ok(goal) => text(format!("Enter warps to {}", date(*goal)), SMALL, SKY),
+        Ok(goal) => text(format!("Enter warps to {}", words::date(*goal)), SMALL, SKY),
         Err(cause) => text(cause, SMALL, RED),
     });
     let going = goal.ok().filter(|_| entered);

@@ -55,6 +55,7 @@ pub struct Button<'a> {
     key: String,
     hint: &'a str,
     lit: Option<Color32>,
+    ink: Option<Color32>,
     width: Option<f32>,
     large: bool,
     disabled: bool,
@@ -83,6 +84,11 @@ impl<'a> Button<'a> {
     /// Amber is for the one thing to do next, and sky blue for what is on.
     pub fn lit(self, colour: impl Into<Option<Color32>>) -> Self {
         Self { lit: colour.into(), ..self }
+    }
+
+    /// The colour of its label while it is not lit.
+    pub fn ink(self, colour: Color32) -> Self {
+        Self { ink: Some(colour), ..self }
     }
 
     pub fn width(self, width: f32) -> Self {
@@ -129,7 +135,7 @@ impl<'a> Button<'a> {
         let (ink, dim) = match lit {
             Some(_) => (NIGHT, WELL),
             None if self.disabled => (faded(DIM, 0.4), faded(DIM, 0.3)),
-            None => (INK, DIM),
+            None => (self.ink.unwrap_or(INK), DIM),
         };
         let inner = response.rect.shrink2(vec2(padding.min(width / 8.0), 0.0));
         if let Some(icon) = self.icon {
@@ -208,17 +214,22 @@ pub fn dropdown<T: PartialEq + Clone>(ui: &mut Ui, value: &mut T, choices: &[(T,
     let inner = response.rect.shrink2(vec2(7.0, 0.0));
     line_in(ui, inner.with_max_x(inner.right() - 14.0), Align2::LEFT_CENTER, chosen, 12.0, INK);
     icons::paint(ui.painter(), Icon::Down, inner.right_center() - vec2(4.0, 0.0), 4.0, DIM);
-    Popup::menu(&response).gap(2.0).show(|ui| {
-        ui.set_width(inner.width().max(140.0));
-        list(ui, "choices", 280.0, |ui| {
-            for (choice, label) in choices {
-                if item(ui, label.as_ref(), "", "", *choice == before).clicked() {
-                    *value = choice.clone();
-                }
+    drop_list(&response, inner.width().max(140.0), |ui| {
+        for (choice, label) in choices {
+            if item(ui, label.as_ref(), "", "", *choice == before).clicked() {
+                *value = choice.clone();
             }
-        });
+        }
     });
     *value != before
+}
+
+/// A list that a click on `button` drops down, and any other click puts away.
+pub fn drop_list(button: &Response, width: f32, items: impl FnOnce(&mut Ui)) {
+    Popup::menu(button).gap(2.0).show(|ui| {
+        ui.set_width(width);
+        list(ui, "choices", 280.0, items);
+    });
 }
 
 /// With `shown`, the value in words, at its right.

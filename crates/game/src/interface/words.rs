@@ -1,6 +1,10 @@
 //! Quantities as a pilot reads them.
 
 use worldline_input::quantity::AU;
+use worldline_orbit::calendar::Scale;
+use worldline_orbit::{BodyId, Instant};
+use worldline_planet::{Body, Place, System};
+use worldline_sim::PatchEnd;
 
 /// Such as `−12,345.6`.
 pub fn number(value: f64, decimals: usize) -> String {
@@ -37,6 +41,50 @@ pub fn span(seconds: f64) -> String {
         3600..86_400 => format!("{hours} h {minutes:02} min"),
         _ => format!("{} d {hours} h", number(days as f64, 0)),
     }
+}
+
+/// In its largest unit.
+pub fn rough_span(seconds: f64) -> String {
+    let units = [(86_400.0, "d"), (3600.0, "h"), (60.0, "min")];
+    let (size, unit) = units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "s"));
+    format!("{} {unit}", number(seconds / size, 0))
+}
+
+/// To the second, as it could be typed.
+pub fn date(instant: Instant) -> String {
+    format!("{} UTC", instant.iso(Scale::Utc, 0).replace('T', " "))
+}
+
+pub fn day(instant: Instant) -> String {
+    date(instant).split(' ').take(1).collect()
+}
+
+pub fn place(place: Place) -> String {
+    let angle = |radians: f64, sides: [char; 2]| {
+        format!("{:.1}° {}", radians.abs().to_degrees(), sides[usize::from(radians < 0.0)])
+    };
+    format!("{} {}", angle(place.latitude, ['N', 'S']), angle(place.longitude, ['E', 'W']))
+}
+
+/// As a label, with no "the".
+pub fn body(body: &Body) -> String {
+    capitalised(body.title.trim_start_matches("the "))
+}
+
+/// What a craft does at the end of a coast about `center`, if anything.
+pub fn meeting(system: &System, center: BodyId, end: PatchEnd) -> Option<String> {
+    Some(match end {
+        PatchEnd::Encounter(body) => format!("meets {}", system.body(body).title),
+        PatchEnd::Escape(_) => format!("leaves {}", system.body(center).title),
+        PatchEnd::AtmosphereEntry => "enters the atmosphere".into(),
+        PatchEnd::Impact => "hits the ground".into(),
+        PatchEnd::Horizon => return None,
+    })
+}
+
+/// A name from a file, as a label.
+pub fn title(name: &str) -> String {
+    capitalised(&name.replace(['-', '_'], " "))
 }
 
 pub fn capitalised(text: &str) -> String {

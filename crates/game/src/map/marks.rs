@@ -1,9 +1,9 @@
 //! Symbols on the map, with labels that give way to each other.
 
+use super::picks::Pick;
 use super::sight::Sight;
-use crate::intent::Intent;
-use crate::interface::theme::{DIM, GLASS, NIGHT, SMALL, faded, font, line};
-use bevy_egui::egui::{Align2, Color32, Context, Painter, Pos2, Rect, Shape, Vec2, vec2};
+use crate::interface::theme::{DIM, GLASS, INK, NIGHT, SMALL, faded, font, line};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Vec2, vec2};
 use worldline_orbit::{BodyId, Vector};
 
 #[derive(Clone, Copy)]
@@ -14,6 +14,9 @@ pub enum Symbol {
     /// A body where it will be.
     Ghost(f32),
     Apsis,
+    /// Ascending or not.
+    Node(bool),
+    Burn,
     Crossing,
     Impact,
 }
@@ -30,20 +33,18 @@ pub struct Mark {
 }
 
 #[derive(Default)]
-pub struct Marks(Vec<(Mark, Option<Intent>)>);
+pub struct Marks(Vec<(Mark, Option<Pick>)>);
 
 impl Marks {
-    pub fn add(&mut self, mark: Mark, on_click: Option<Intent>) {
+    pub fn add(&mut self, mark: Mark, on_click: Option<Pick>) {
         self.0.push((mark, on_click));
     }
 
-    /// Returns what a click on one of them asks for.
-    pub fn paint(mut self, context: &Context, sight: &Sight) -> Option<Intent> {
+    /// Returns what is under `pointer`.
+    pub fn paint(mut self, sight: &Sight, pointer: Option<Pos2>) -> Option<Pick> {
         self.0.sort_by_key(|(mark, _)| mark.rank);
-        let click = context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
-        let click = click.filter(|at| context.layer_id_at(*at).is_none_or(|layer| layer == sight.painter.layer_id()));
-        let (mut taken, mut asked) = (Vec::new(), None);
-        for (mark, intent) in self.0 {
+        let (mut taken, mut under) = (Vec::new(), Vec::new());
+        for (mark, pick) in self.0 {
             let itself = if let Symbol::Body(body, _) = mark.symbol { Some(body) } else { None };
             let Some((at, hidden)) = sight.place(mark.at, itself) else { continue };
             if hidden && mark.rank > 0 {
@@ -60,16 +61,28 @@ impl Marks {
             }
             let reach = mark.symbol.paint(&sight.painter, at, mark.colour);
             let label = mark.label(&sight.painter, at, reach, &taken);
-            let hit = |click: Pos2| click.distance(at) < reach + 5.0 || label.is_some_and(|rect| rect.contains(click));
-            asked = asked.or(intent.filter(|_| click.is_some_and(hit)));
+            // A symbol is preferred to a label, and the nearer of two symbols.
+            let on_symbol = pointer.map(|pointer| pointer.distance(at)).filter(|distance| *distance < reach + 5.0);
+            let on_label = label.zip(pointer).filter(|(label, pointer)| label.contains(*pointer)).map(|_| f32::MAX);
+            under.extend(on_symbol.or(on_label).zip(pick));
             taken.extend(label);
             taken.push(Rect::from_center_size(at, Vec2::splat(8.0)));
         }
-        asked
+        under.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, pick)| pick)
     }
 }
 
+/// The point of a path that a click would choose.
+pub fn hover(painter: &Painter, at: Pos2) {
+    painter.circle(at, 4.5, INK, line(1.5, NIGHT));
+}
+
 impl Mark {
+    /// At the eye, with no note.
+    pub fn new(symbol: Symbol, colour: Color32, title: String, rank: u8) -> Self {
+        Self { at: Vector::ZERO, symbol, colour, title, note: None, rank }
+    }
+
     /// On the first side of the symbol where there is room.
     fn label(&self, painter: &Painter, at: Pos2, reach: f32, taken: &[Rect]) -> Option<Rect> {
         let title = painter.layout_no_wrap(
@@ -108,6 +121,12 @@ impl Symbol {
             Self::Body(_, radius) => (Vec::new(), radius),
             Self::Ghost(radius) => (vec![ring(radius.max(3.0), 1.0)], radius),
             Self::Apsis => (vec![Shape::convex_polygon(diamond(5.5), colour, line(1.0, NIGHT))], 5.0),
+            Self::Node(ascending) => {
+                let corners = [vec2(0.0, -5.0), vec2(4.5, 3.0), vec2(-4.5, 3.0)]
+                    .map(|corner| at + if ascending { corner } else { -corner });
+                (vec![Shape::convex_polygon(corners.into(), colour, line(1.0, NIGHT))], 5.0)
+            }
+            Self::Burn => (vec![Shape::circle_filled(at, 7.0, NIGHT), ring(6.0, 2.5)], 7.0),
             Self::Crossing => (vec![Shape::circle_filled(at, 4.0, NIGHT), ring(4.0, 1.6)], 5.0),
             Self::Impact => (vec![cross(vec2(4.0, 4.0)), cross(vec2(4.0, -4.0))], 5.0),
         };

@@ -3,9 +3,9 @@
 
 use crate::eye::{Eye, wide, wide_turn};
 use bevy::math::{DMat3, DQuat, DVec2, DVec3};
-use bevy_egui::egui::{Painter, Pos2, Rect, Stroke, vec2};
+use bevy_egui::egui::{Painter, Pos2, Rect, Stroke, Vec2, vec2};
 use std::ops::Range;
-use worldline_orbit::{BodyId, Instant, Vector};
+use worldline_orbit::{BodyId, Fixed, Instant, Vector};
 use worldline_planet::System;
 
 /// How far, in points, a chord may stray from its curve, and a line's end from the limb that hides it.
@@ -22,6 +22,7 @@ struct Screen {
     body: BodyId,
     from_lens: DMat3,
     eye: DVec3,
+    radii: DVec3,
 }
 
 pub struct Sight {
@@ -63,6 +64,7 @@ impl Sight {
                     body: body.id,
                     from_lens: from_world * DMat3::from_quat(world_from_lens),
                     eye: from_world * -centre,
+                    radii: DVec3::from_array(body.shape.radii.into()),
                 }
             })
         });
@@ -94,10 +96,66 @@ impl Sight {
         }
     }
 
-    fn trace(&self, path: impl Fn(f64) -> Vector, Range { start: from, end: to }: Range<f64>) -> Vec<Vec<Pos2>> {
+    /// The point of a curve that is seen nearest to `pointer`: how many points away, and its time.
+    pub fn nearest(&self, path: impl Fn(f64) -> Vector, times: Range<f64>, pointer: Pos2) -> Option<(f32, f64)> {
+        let (flat, mut best) = (|at: Pos2| DVec3::new(at.x.into(), at.y.into(), 0.0), None::<(f64, [f64; 2])>);
+        self.chords(&path, times, |seconds, [a, b]| {
+            let distance = distance_to_chord(flat(pointer), flat(a.at), flat(b.at));
+            if (a.seen || b.seen) && best.is_none_or(|(least, _)| distance < least) {
+                best = Some((distance, seconds));
+            }
+        });
+        let (_, [mut early, mut late]) = best?;
+        let off = |seconds: f64| self.spot(self.lens_from_world * wide(path(seconds))).at.distance(pointer);
+        for _ in 0..40 {
+            let [first, second] = [0.382, 0.618].map(|share| early + share * (late - early));
+            if off(first) < off(second) { late = second } else { early = first }
+        }
+        Some((off(early), early))
+    }
+
+    /// Where on screen a small step from `offset` along `direction` goes, as a share of one across the line of sight.
+    pub fn across(&self, offset: Vector, direction: Vector) -> Vec2 {
+        let across = self.lens_from_world * wide(direction.across(offset / offset.norm()));
+        vec2(across.x as f32, -across.y as f32)
+    }
+
+    /// The direction that is seen at `pointer`.
+    pub fn ray(&self, pointer: Pos2) -> Vector {
+        let from_middle = pointer - self.window.center();
+        let ray = DVec3::new(from_middle.x.into(), (-from_middle.y).into(), -self.focal_length);
+        (self.lens_from_world.inverse() * ray.normalize()).to_array().into()
+    }
+
+    /// The point of a body's datum that is seen at `pointer`.
+    pub fn ground(&self, pointer: Pos2) -> Option<(BodyId, Vector<Fixed>)> {
+        let ray = self.lens_from_world * wide(self.ray(pointer));
+        let hits = self.screens.iter().filter_map(|screen| {
+            let along = screen.from_lens * ray;
+            let nearest = -screen.eye.dot(along) / along.length_squared();
+            let reach =
+                nearest - ((1.0 - (screen.eye + along * nearest).length_squared()) / along.length_squared()).sqrt();
+            (reach > 0.0).then(|| (reach, screen.body, ((screen.eye + along * reach) * screen.radii).to_array().into()))
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, body, point)| (body, point))
+    }
+
+    fn trace(&self, path: impl Fn(f64) -> Vector, times: Range<f64>) -> Vec<Vec<Pos2>> {
+        let mut runs = Vec::new();
+        self.chords(&path, times, |_, [a, b]| self.reveal(a, b, DEEPEST, &mut runs));
+        runs
+    }
+
+    /// Calls `each` with the times and the ends of every chord that is in the window.
+    fn chords(
+        &self,
+        path: &impl Fn(f64) -> Vector,
+        Range { start: from, end: to }: Range<f64>,
+        mut each: impl FnMut([f64; 2], [Spot; 2]),
+    ) {
         let point = |seconds: f64| (seconds, self.lens_from_world * wide(path(seconds)));
         let at_step = |step: u32| point(from + (to - from) * f64::from(step) / f64::from(FIRST_CHORDS));
-        let (mut runs, mut last) = (Vec::new(), at_step(0));
+        let mut last = at_step(0);
         let mut ahead: Vec<_> = (1..=FIRST_CHORDS).rev().map(|step| (at_step(step), 0)).collect();
         while let Some((next, depth)) = ahead.pop() {
             let middle = point(0.5 * (last.0 + next.0));
@@ -107,12 +165,11 @@ impl Sight {
                 ahead.extend([(next, depth + 1), (middle, depth + 1)]);
                 continue;
             }
-            if let Some([a, b]) = self.clip(last.1, next.1) {
-                self.reveal(self.spot(a), self.spot(b), DEEPEST, &mut runs);
+            if let Some(ends) = self.clip(last.1, next.1) {
+                each([last.0, next.0], ends.map(|end| self.spot(end)));
             }
             last = next;
         }
-        runs
     }
 
     /// The part of a chord that is in front of the eye and within the window, or nearly.

@@ -103,9 +103,13 @@ pub fn plugin(app: &mut App, choices: Choices, mut forced: Option<Quality>) {
     };
     app.init_resource::<Settings>().insert_resource(Quality::Software);
     app.add_systems(Startup, move |mut settings: ResMut<Settings>| *settings = choices.over(settings.clone()));
-    app.add_systems(PreUpdate, (toggle.after(bevy::input::InputSystems), follow));
+    app.add_systems(
+        PreUpdate,
+        (toggle.after(bevy::input::InputSystems).run_if(not(resource_exists::<crate::screen::Screen>)), follow),
+    );
 }
 
+/// For a bare view of the solar system. In the game these keys can be rebound.
 fn toggle(keys: Res<ButtonInput<KeyCode>>, mut settings: ResMut<Settings>) {
     if keys.just_pressed(KeyCode::F7) {
         settings.star_names ^= true;

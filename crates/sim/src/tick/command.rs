@@ -144,6 +144,7 @@ impl Tick<'_, '_> {
             Order::Stick(axes) => pilot.adjust(throttle, |manual| manual.stick = axes.into()),
             Order::Translate(axes) => pilot.adjust(throttle, |manual| manual.translate = axes.into()),
             Order::Hold(hold) => pilot.adjust(throttle, |manual| manual.hold = hold),
+            Order::Target(quarry) => pilot.quarry = Some(quarry),
             Order::TakeOver => pilot.take_over(throttle),
             Order::HandBack => pilot.hand_back(self.now),
             Order::AddStep(step) => pilot.add_step(step),

@@ -15,6 +15,7 @@ mod neighbours;
 mod plans;
 mod precise;
 mod repeatability;
+mod routes;
 mod saturn;
 mod saves;
 mod scheduling;
