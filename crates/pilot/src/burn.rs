@@ -113,7 +113,7 @@ impl Circularise {
 
     pub fn burn(time: Instant, sense: &Sense) -> Result<Burn, String> {
         let delta_v = Self::delta_v(&sense.outlook.conic_at(time.max(sense.situation.now)));
-        Ok(Burn { trims: MOST_TRIMS, ..Burn::new(delta_v, 1.0, time, sense)? })
+        Burn::new(delta_v, 1.0, time, sense).map(Burn::made_round)
     }
 }
 
@@ -182,6 +182,11 @@ impl Burn {
     pub fn chosen(delta_v: Vector, time: Instant, sense: &Sense) -> Result<Self, String> {
         Self::check_reach(delta_v.norm(), sense)?;
         Self::on(thrusters::suited_to(delta_v.norm(), sense.vehicle), delta_v, 1.0, time, sense)
+    }
+
+    /// With as many trims after it as make the orbit circular.
+    pub fn made_round(self) -> Self {
+        Self { trims: MOST_TRIMS, ..self }
     }
 
     pub fn was_lit(&self) -> bool {

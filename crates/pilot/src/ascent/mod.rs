@@ -2,8 +2,10 @@
 //!
 //! A planned climb takes the rocket through the thick air, and guidance takes it from there to a
 //! level cut-off. For a high orbit, that is the periapsis of a transfer, and a second burn follows.
+//! Where it costs less, the craft is lofted instead.
 
 mod guidance;
+mod loft;
 mod orbit;
 mod plane;
 mod reserve;
@@ -18,6 +20,7 @@ use crate::task::{Autopilot, Resume};
 use crate::wait::next_apsis;
 use crate::{Decision, Note, Sense};
 use guidance::{Insertion, Law, Leg, Planar, Problem};
+use loft::Loft;
 pub use orbit::Orbit;
 pub(crate) use plane::Compass;
 use plane::Plane;
@@ -43,6 +46,9 @@ const NEAR_ENOUGH: f64 = 500.0;
 const ACCEPTED: (f64, f64) = (10e3, 0.0035);
 /// An ascent with this many m/s to spare is taken without looking for a cheaper one.
 const COMFORTABLE: f64 = 150.0;
+/// A lofted ascent is tried if one burn would be over within this many radians of orbit, and taken if it saves this share.
+const HURRIED: f64 = 0.42;
+const WORTH_COASTING: f64 = 0.01;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Ascent {
@@ -79,6 +85,7 @@ enum Stage {
         apoapsis: Instant,
     },
     Circularising(Burn),
+    Lofted(Box<Loft>),
 }
 
 fn planar(state: State, up: Vector, heading: Vector) -> Planar {
@@ -123,10 +130,14 @@ impl Ascent {
                 speed: (2.0 * body.mu * radius / (periapsis * (periapsis + radius))).sqrt(),
             };
             let start = planar(state, compass.up, heading);
-            let Some(climb) = Sketch { sense, start, wind: ground_velocity.dot(heading), phases: &phases, goal }.best()
-            else {
-                continue;
-            };
+            let sketch =
+                Sketch { sense, start, wind: ground_velocity.dot(heading), phases: &phases, goal, lofted: false };
+            let guided = sketch.best();
+            let hurried = guided.as_ref().is_none_or(|climb| climb.duration() < HURRIED * periapsis / goal.speed);
+            let cheaper =
+                |climb: &Climb| guided.as_ref().is_none_or(|guided| climb.cost < (1.0 - WORTH_COASTING) * guided.cost);
+            let lofted = hurried.then(|| Sketch { lofted: true, ..sketch }.best()).flatten().filter(cheaper);
+            let Some(climb) = lofted.or(guided) else { continue };
             let second_burn = goal.second_burn(body.mu, radius);
             let (cost, spare) = (climb.cost + second_burn, available - climb.delta_v - second_burn);
             if best.as_ref().is_none_or(|(least, ..)| cost < *least) {
@@ -160,6 +171,7 @@ impl Autopilot for Ascent {
             Stage::Guided { solved, law, .. } => ("guiding to cut-off".into(), Some(solved.plus_seconds(law.duration))),
             Stage::Coasting { apoapsis, .. } => ("coasting to apoapsis".into(), Some(*apoapsis)),
             Stage::Trimming(burn) | Stage::Circularising(burn) => burn.activity(),
+            Stage::Lofted(loft) => loft.activity(),
         }
     }
 
@@ -168,6 +180,7 @@ impl Autopilot for Ascent {
         match &mut self.stage {
             Stage::Climbing { .. } | Stage::Guided { .. } => return Resume::Afresh,
             Stage::Trimming(burn) | Stage::Circularising(burn) => drop(burn.resume(now)),
+            Stage::Lofted(loft) => drop(loft.autopilot().map(|autopilot| autopilot.resume(now))),
             Stage::Coasting { .. } => {}
         }
         Resume::GoOn
@@ -175,6 +188,19 @@ impl Autopilot for Ascent {
 
     fn fly(&mut self, sense: &Sense, notes: &mut Vec<Note>) -> Outcome {
         match &mut self.stage {
+            Stage::Climbing { spent, climb: Climb { lofted: true, .. }, .. } => {
+                *spent += sense.delta_v_gained;
+                let to_cut_off = loft::to_cut_off(sense.situation, drag(sense), self.insertion.radius);
+                if to_cut_off > 1e-3 {
+                    return self.thrust(sense, to_cut_off);
+                }
+                self.stage = Stage::Lofted(Box::new(Loft::Coasting(None)));
+                return self.fly(sense, notes);
+            }
+            Stage::Lofted(loft) => match loft.fly(&mut self.plane, self.orbit.altitude, sense, notes)? {
+                Progress::Done => {}
+                progress => return Ok(progress),
+            },
             Stage::Climbing { spent, .. } | Stage::Guided { spent, .. } => {
                 *spent += sense.delta_v_gained;
                 let to_cut_off = self.to_cut_off(sense.situation);
@@ -265,7 +291,8 @@ impl Ascent {
         if !vehicle.can_thrust() {
             return Err(out_of_propellant(self.shortfall(situation)));
         }
-        let throttle = throttle_for(situation.body, vehicle.mass().mass, vehicle.thrust(1.0, 0.0));
+        let (most, pressed) = (vehicle.thrust(1.0, 0.0), vehicle.thrust(1.0, situation.air.pressure));
+        let throttle = throttle_for(situation.body, vehicle.mass().mass, most, most - pressed, drag(sense));
         if accelerations(sense, throttle).0.y == 0.0 {
             return Err("the craft cannot steer: it needs a gimballed engine or attitude control".into());
         }
@@ -284,7 +311,7 @@ impl Ascent {
         let planned = match &self.stage {
             Stage::Climbing { climb, spent, .. } => climb.delta_v - spent,
             Stage::Guided { law, spent, .. } => law.delta_v - spent,
-            Stage::Trimming(_) | Stage::Coasting { .. } | Stage::Circularising(_) => 0.0,
+            _ => 0.0,
         };
         let at_least = self.insertion.speed - situation.rigid.state.velocity.norm();
         planned.max(at_least) + self.insertion.second_burn(situation.body.mu, self.radius(situation))
@@ -300,6 +327,9 @@ impl Ascent {
                 Some(tilt) => {
                     let ((sine, cosine), lean) = (libm::sincos(tilt), compass.north * *north + compass.east * *east);
                     (compass.up * cosine + lean * sine, compass.up.cross(lean))
+                }
+                None if climb.lofted => {
+                    return Target::along(situation.surface_velocity() / situation.surface_velocity().norm());
                 }
                 None => {
                     self.guide(sense, compass, climb.law, None);
@@ -317,7 +347,7 @@ impl Ascent {
                 let nose = heading * in_plane + heading.cross(compass.up) * across + compass.up * law.slope;
                 (nose / nose.norm(), normal)
             }
-            Stage::Trimming(_) | Stage::Coasting { .. } | Stage::Circularising(_) => {
+            _ => {
                 return Target::along(situation.rigid.nose());
             }
         };
@@ -366,6 +396,12 @@ impl Insertion {
     fn second_burn(&self, mu: f64, radius: f64) -> f64 {
         (mu / radius).sqrt() - self.speed * self.radius / radius
     }
+}
+
+/// How fast the air would slow the craft if it flew nose first.
+fn drag(Sense { situation, vehicle, .. }: &Sense) -> f64 {
+    let area = if situation.in_air() { vehicle.structure().aerodynamics().drag_area(situation.mach()) } else { 0.0 };
+    situation.dynamic_pressure() * area / vehicle.mass().mass
 }
 
 /// Where the first burn might end on the way to `radius`, the preferred one first.

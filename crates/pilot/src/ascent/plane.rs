@@ -31,9 +31,12 @@ pub struct Compass {
 
 impl Compass {
     pub fn at(situation: &Situation) -> Self {
-        let position = situation.rigid.state.position;
+        Self::over(situation.rigid.state.position, situation.north_pole())
+    }
+
+    pub fn over(position: Vector, pole: Vector) -> Self {
         let up = position / position.norm();
-        let round = situation.north_pole().cross(up);
+        let round = pole.cross(up);
         let east = round.direction().unwrap_or_else(|| up.any_normal());
         Self { up, north: up.cross(east), east, from_axis: round.norm() }
     }

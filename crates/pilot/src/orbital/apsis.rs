@@ -13,7 +13,7 @@ use crate::{Note, Sense};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use worldline_flight::boundary::floor;
-use worldline_orbit::{Conic, Instant, State, Vector};
+use worldline_orbit::{Conic, Instant, Vector};
 use worldline_planet::Body;
 
 /// An apsis within this share of its radius is left alone: 130 m in low Earth orbit.
@@ -65,8 +65,7 @@ impl Verb for Apsides {
     }
 
     fn begin(&self, time: Instant, sense: &Sense) -> Result<Task, String> {
-        Series::new(Reshaping { wanted: *self, from: time, arriving: false, tolerance: NEAR_ENOUGH }, sense)
-            .map(Task::from)
+        Series::new(self.planner(time), sense).map(Task::from)
     }
 }
 
@@ -87,6 +86,12 @@ impl Verb for Capture {
     }
 }
 
+impl Apsides {
+    pub(crate) fn planner(self, from: Instant) -> Reshaping {
+        Reshaping { wanted: self, from, arriving: false, tolerance: NEAR_ENOUGH }
+    }
+}
+
 impl Capture {
     pub(crate) fn planner(&self, sense: &Sense) -> Reshaping {
         let wanted = Apsides { periapsis: None, apoapsis: self.apoapsis };
@@ -104,15 +109,20 @@ fn radius_of(body: &Body, height: f64) -> Result<f64, String> {
     }
 }
 
-/// The impulse that makes this point an apsis, with the other at `far`.
-fn impulse(mu: f64, state: State, far: f64) -> Vector {
-    let radius = state.position.norm();
-    state.orbital_axes()[1].cross(state.position) * (speed_at(mu, radius, radius + far) / radius) - state.velocity
+/// The impulse that gives the orbit an apsis at `far`. An oval one that stays oval keeps its other apsis; any other
+/// gets one here.
+fn impulse(orbit: &Conic, far: f64) -> Vector {
+    let (state, radius) = (orbit.start, orbit.start.position.norm());
+    let [prograde, normal, _] = state.orbital_axes();
+    let stays_oval = orbit.eccentricity() > 0.05 && far > 1.2 * radius && radius < 1.1 * orbit.periapsis();
+    let (near, way) =
+        if stays_oval { (orbit.periapsis(), prograde) } else { (radius, normal.cross(state.position) / radius) };
+    way * speed_at(orbit.mu, radius, near + far) - state.velocity
 }
 
 /// The finite burn that puts the real far side of the orbit at that radius. `orbit` has its epoch at the burn.
 pub(super) fn far_side_burn(trial: &Trial, body: &Body, orbit: Conic, far: f64) -> Vector {
-    let guess = impulse(body.mu, orbit.start, far);
+    let guess = impulse(&orbit, far);
     let opposite = orbit.epoch.plus_seconds(0.5 * period_for(body.mu, orbit.start.position.norm() + far));
     let rises = far > orbit.start.position.norm();
     correct_along(guess, orbit.start.orbital_axes()[0], 1e-6, |delta_v| {
@@ -152,6 +162,10 @@ impl Reshaping {
         let height = near - body.shape.equatorial_radius();
         let apoapsis = self.wanted.apoapsis.unwrap_or(height);
         self.wanted = Apsides { periapsis: Some(height.min(apoapsis)), apoapsis: Some(height.max(apoapsis)) };
+        if apoapsis - height > 0.2 * near {
+            // The burn itself sets so high an apoapsis, and only a periapsis that has sagged badly is worth the wait.
+            (self.wanted.apoapsis, self.tolerance) = (None, 10.0 * CAPTURED);
+        }
         let trial = Trial::new(sense, time);
         let state = trial.unburnt.state - sense.space.system.state(body.id, trial.unburnt.body.id, time);
         let delta_v = far_side_burn(&trial, body, Conic::new(body.mu, time, state), radius_of(body, apoapsis)?);

@@ -45,6 +45,10 @@ pub(crate) fn first_point(pole: Vector) -> Vector {
 }
 
 impl OrbitPlane {
+    pub(crate) fn node_of(normal: Vector, pole: Vector) -> f64 {
+        angle_about(pole, first_point(pole), pole.cross(normal))
+    }
+
     pub(crate) fn is_fixed(&self) -> bool {
         self.node.is_some() || self.target.is_some()
     }

@@ -199,7 +199,7 @@ impl<'a> Route<'a> {
     }
 
     /// The best time of flight and value of `x`, where `leave` gives the time for an `x`, and the delta-v and
-    /// arrival for a time of flight. A later departure must save enough to be worth the wait.
+    /// arrival for a time of flight. A later arrival must save enough to be worth the wait.
     fn best(
         &self,
         window: &Window,
@@ -219,7 +219,7 @@ impl<'a> Route<'a> {
                 && time.plus_seconds(flight) < self.system.span().1;
             let total = |(delta_v, arriving)| delta_v + self.arrival_cost(arriving, time.plus_seconds(flight));
             let cost = allowed.then(|| leave(time, flight)).flatten().map_or(f64::INFINITY, total);
-            Choice { time, flight, cost: cost * (1.0 + impatience * waited) }
+            Choice { time, flight, cost: cost * (1.0 + impatience * (waited + flight)) }
         };
         let flights = if window.arrive.is_some() || window.flight.is_some() { 1 } else { 10 };
         let longest = if self.way == Way::Up { 1.0 } else { 1.7 };
