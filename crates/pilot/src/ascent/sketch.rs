@@ -6,10 +6,13 @@
 use super::guidance::{Insertion, Law, Leg, Planar, Problem, most_acceleration};
 use super::loft::drag_to_come;
 use crate::Sense;
+use crate::attitude::time_to_turn_round;
 use crate::orbital::ellipse::period_for;
 use libm::{atan2, exp, hypot, log, sincos};
 use serde::{Deserialize, Serialize};
 use worldline_craft::Phase;
+use worldline_craft::aero::Flow;
+use worldline_flight::{Ambient, authority};
 use worldline_orbit::{Conic, Instant, State, Vector};
 use worldline_planet::Body;
 
@@ -20,6 +23,10 @@ const TOWER: f64 = 100.0;
 /// Under deep air it also stays upright until the air above weighs these shares of itself, over its drag area. A
 /// slow climb that leans at all soon topples.
 const DEEP_AIR: [f64; 3] = [0.6, 0.1, 0.02];
+/// In radians.
+const SWERVE: f64 = 0.01;
+/// A law that ends pointing further down than this slope is braking, which a cut-off by energy cannot fly.
+const STEEPEST: f64 = -2.0;
 /// The most steps in one climb.
 const LONGEST: usize = 12_000;
 /// A lofted ascent's last burn has a fixed direction, so it may take no more than this share of an orbit.
@@ -109,8 +116,10 @@ impl Sketch<'_> {
         let (situation, body) = (self.sense.situation, self.sense.situation.body);
         let aerodynamics = self.sense.vehicle.structure().aerodynamics();
         let datum = self.start.radius - situation.local.altitude;
-        let clear =
-            datum + situation.ground().surface() + TOWER * situation.weight(1.0).min(1.0) + self.sense.vehicle.reach();
+        let clear = datum
+            + situation.ground().surface()
+            + TOWER * situation.weight(1.0).clamp(0.1, 1.0)
+            + self.sense.vehicle.reach();
         let (mut now, mut phases) = (self.start, self.phases.to_vec());
         let (mut tilts, mut spent, mut peak, mut tipped) = (Vec::new(), 0.0, 0.0_f64, 0.0);
         let mut lost = 0.0;
@@ -132,7 +141,10 @@ impl Sketch<'_> {
             let kept = 1.0 - lost / airspeed.max(1e-9);
             let coasting =
                 || Planar { climb: now.climb * kept, speed: now.speed - ahead * (1.0 - kept), ..now }.conic(body.mu);
-            if if self.lofted { coasting().apoapsis().is_none_or(|top| top >= self.goal.radius) } else { thin } {
+            if self.lofted && coasting().apoapsis().is_none_or(|top| top >= self.goal.radius) {
+                (dynamic_pressure < THIN_AIR.1 || dynamic_pressure < self.tumbling_pressure()).then_some(())?;
+                break;
+            } else if thin && !self.lofted {
                 break;
             }
             if now.climb < -1.0 || tilts.len() > LONGEST {
@@ -167,12 +179,24 @@ impl Sketch<'_> {
             true => self.insertion_at_apoapsis(now, lost, &phases)?,
             false => {
                 let legs = &Leg::all(&phases, body);
-                Problem { mu: body.mu, start: now, legs, in_plane: 1.0, goal: self.goal }.solve(guess)?
+                Problem { mu: body.mu, start: now, legs, in_plane: 1.0, goal: self.goal }
+                    .solve(guess)
+                    .filter(|law| law.after(law.duration, 0.0).slope > STEEPEST)?
             }
         };
         let sinking = (body.outer_radius().min(self.goal.radius) - law.lowest).max(0.0);
         let delta_v = spent + law.delta_v;
         Some(Climb { tilts, law, delta_v, cost: delta_v + harshness + 0.05 * sinking, lofted: self.lofted })
+    }
+
+    /// The dynamic pressure above which the craft, with its engines off, could not recover from a small swerve.
+    fn tumbling_pressure(&self) -> f64 {
+        let vehicle = self.sense.vehicle;
+        let velocity = Vector::new(1.0, 0.0, SWERVE) * 1e3;
+        let flow =
+            Flow { centre: vehicle.mass().centre, velocity, spin: Vector::ZERO, density: 2e-6, sound_speed: 300.0 };
+        let upsetting = vehicle.structure().aerodynamics().load(&flow).torque.0.y;
+        if upsetting > 0.0 { authority(vehicle, 0.0, Ambient::default()).0.y / upsetting } else { f64::INFINITY }
     }
 
     /// The burn at the top of a coast from here, if there is time for it. The air is still to take `lost` m/s.
@@ -184,15 +208,10 @@ impl Sketch<'_> {
             duration += phase.time_for(left);
             left -= left.min(phase.delta_v(0.0));
         }
+        let lighter = phases.first()?.start_mass / self.sense.vehicle.mass().mass;
         let in_time = duration < LONGEST_INSERTION * period_for(mu, 2.0 * radius)
-            && now.conic(mu).time_to_apoapsis()? > 0.6 * duration;
-        (in_time && !phases.is_empty()).then_some(Law {
-            slope: 0.0,
-            slope_rate: 0.0,
-            delta_v,
-            duration,
-            lowest: radius,
-        })
+            && now.conic(mu).time_to_apoapsis()? > 0.6 * duration + time_to_turn_round(self.sense)? * lighter.sqrt();
+        in_time.then_some(Law { slope: 0.0, slope_rate: 0.0, delta_v, duration, lowest: radius })
     }
 }
 
