@@ -15,6 +15,7 @@ use crate::task::Autopilot;
 use crate::wait::next_apsis;
 use crate::{Decision, Note, Sense};
 use serde::{Deserialize, Serialize};
+use worldline_flight::boundary::floor;
 use worldline_flight::{Controls, Situation};
 use worldline_orbit::{Conic, Instant, State, Vector};
 use worldline_planet::Air;
@@ -58,6 +59,11 @@ impl Loft {
             Self::Turning(turning) => Some(turning),
             Self::Rounding(rounding) => Some(rounding),
         }
+    }
+
+    pub fn falls_short(&self, situation: &Situation) -> bool {
+        let coasts = matches!(self, Self::Coasting(_)) || matches!(self, Self::Inserting(burn) if !burn.was_lit());
+        coasts && situation.conic().apoapsis().is_some_and(|top| top < floor(situation.body))
     }
 
     pub fn activity(&self) -> (String, Option<Instant>) {

@@ -197,6 +197,11 @@ impl Autopilot for Ascent {
                 self.stage = Stage::Lofted(Box::new(Loft::Coasting(None)));
                 return self.fly(sense, notes);
             }
+            // The air has taken more than was allowed for, as it does from a craft that tumbles.
+            Stage::Lofted(loft) if loft.falls_short(sense.situation) => {
+                *self = Self::new(self.orbit.clone(), self.plane.normal, sense)?;
+                return self.thrust(sense, f64::MAX);
+            }
             Stage::Lofted(loft) => match loft.fly(&mut self.plane, self.orbit.altitude, sense, notes)? {
                 Progress::Done => {}
                 progress => return Ok(progress),

@@ -25,6 +25,8 @@ const TOWER: f64 = 100.0;
 const DEEP_AIR: [f64; 3] = [0.6, 0.1, 0.02];
 /// In radians.
 const SWERVE: f64 = 0.01;
+/// Each pascal above what the coasting craft could steer against costs this many m/s.
+const TUMBLING: f64 = 0.1;
 /// A law that ends pointing further down than this slope is braking, which a cut-off by energy cannot fly.
 const STEEPEST: f64 = -2.0;
 /// The most steps in one climb.
@@ -122,7 +124,7 @@ impl Sketch<'_> {
             + self.sense.vehicle.reach();
         let (mut now, mut phases) = (self.start, self.phases.to_vec());
         let (mut tilts, mut spent, mut peak, mut tipped) = (Vec::new(), 0.0, 0.0_f64, 0.0);
-        let mut lost = 0.0;
+        let (mut lost, mut tumbling) = (0.0, 0.0);
         loop {
             let air = body.air(now.radius - datum);
             let ahead = now.speed - self.wind * now.radius / self.start.radius;
@@ -142,7 +144,7 @@ impl Sketch<'_> {
             let coasting =
                 || Planar { climb: now.climb * kept, speed: now.speed - ahead * (1.0 - kept), ..now }.conic(body.mu);
             if self.lofted && coasting().apoapsis().is_none_or(|top| top >= self.goal.radius) {
-                (dynamic_pressure < THIN_AIR.1 || dynamic_pressure < self.tumbling_pressure()).then_some(())?;
+                tumbling = (dynamic_pressure - self.tumbling_pressure().max(THIN_AIR.1)).max(0.0);
                 break;
             } else if thin && !self.lofted {
                 break;
@@ -174,7 +176,7 @@ impl Sketch<'_> {
             }
         }
 
-        let harshness = (peak - HARSH_AIR.0).max(0.0) * HARSH_AIR.1;
+        let harshness = (peak - HARSH_AIR.0).max(0.0) * HARSH_AIR.1 + tumbling * TUMBLING;
         let law = match self.lofted {
             true => self.insertion_at_apoapsis(now, lost, &phases)?,
             false => {

@@ -78,8 +78,8 @@ impl Goal<'_> {
         }
     }
 
-    /// All that was asked, for a path that arrives like this after that many seconds in all.
-    pub fn mark(&self, arrival: &Arrival, prefer: Vector, flight: f64) -> Mark {
+    /// All that was asked, for a path that arrives like this. It was `expected` then, after a flight of that length.
+    pub fn mark(&self, arrival: &Arrival, prefer: Vector, (expected, flight): (Instant, f64)) -> Mark {
         let (body, conic, way) = (self.route.to, arrival.conic, asymptote(&arrival.conic));
         let (pole, radius) = (body.spin.at(arrival.time).north_pole(), self.route.periapsis);
         let pick = |[one, other]: [Vector; 2]| if one.dot(prefer) >= other.dot(prefer) { one } else { other };
@@ -113,8 +113,9 @@ impl Goal<'_> {
         let normal = by_latitude.or(plain.normal);
         let end = way * along + way.cross(normal.unwrap_or(conic.start.orbital_axes()[1])) * aside;
         let early = short * ground / (2.0 * conic.energy() + 2.0 * conic.mu / ground).sqrt();
-        let east = wrapped(body.place(end * ground, arrival.time.plus_seconds(-early)).longitude - longitude);
+        let east = body.place(end * ground, arrival.time.plus_seconds(-early)).longitude - longitude;
         let spin = body.spin.at(arrival.time).angular_velocity.dot(pole);
-        Mark { radius, normal, time: Some(arrival.time.plus_seconds(east / spin)) }
+        let turn = wrapped(east + spin * arrival.time.seconds_since(expected));
+        Mark { radius, normal, time: Some(expected.plus_seconds(turn / spin)) }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A body that is no neighbour is reached hop by hop, with a capture at each body on the way.
 
+mod departure;
 mod goal;
 mod route;
 mod voyage;

@@ -1,5 +1,6 @@
 //! Flying a transfer: choosing it, solving its burn on the real path, and correcting it on the way.
 
+use super::departure::{self, Aimer, Departure};
 use super::goal::{Goal, Mark, asymptote};
 use super::route::{Choice, End, Way, Window, next_hop};
 use super::{Dates, Flyby, NO_TRANSFER, Until};
@@ -7,13 +8,12 @@ use crate::burn::Burn;
 use crate::orbital::apsis::{Capture, Reshaping};
 use crate::orbital::ellipse::Ellipse;
 use crate::orbital::{km, longest_lead};
-use crate::series::{Next, Planner, Trial, at_once, soonest};
+use crate::series::{Next, Planner, Trial, at_once};
 use crate::sketch::{Arrival, Point, Sketch};
-use crate::solve::{correct, correct_along};
 use crate::{Note, Sense};
 use serde::{Deserialize, Serialize};
 use worldline_orbit::calendar::Scale;
-use worldline_orbit::{BodyId, Instant, State, Vector};
+use worldline_orbit::{BodyId, Instant, Vector};
 use worldline_planet::Body;
 
 /// The course is first looked at after this share of the flight, and then whenever what is left has fallen to the second.
@@ -22,8 +22,6 @@ const LOOKS: (f64, f64) = (0.05, 0.4);
 const LATE: f64 = 0.12;
 /// A miss that costs less than this many m/s to mend is left to a later look.
 const TRIFLE: f64 = 0.02;
-/// The departure aims at the plane and the place too, unless that adds more m/s than this.
-const WORTH_AIMING: f64 = 40.0;
 const MOST_DEPARTURES: u8 = 3;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,30 +55,6 @@ struct Cruise {
     prefer: Vector,
     /// When to look at the course; `None` after the last look.
     look: Option<Instant>,
-}
-
-/// Solves burns for one pass.
-struct Aimer<'a, 'b> {
-    trial: &'b Trial<'a>,
-    body: &'a Body,
-    expected: Instant,
-}
-
-impl Aimer<'_, '_> {
-    fn arrival(&self, delta_v: Vector) -> Option<Arrival> {
-        self.trial.sketch.arrival(self.trial.cut_off(delta_v), self.body, self.expected)
-    }
-
-    /// `None` unless the burn really leads to the mark.
-    fn solve(&self, guess: Vector, mark: impl Fn(&Arrival) -> Mark) -> Option<Vector> {
-        let (across, left) =
-            (asymptote(&self.arrival(guess)?.conic).any_normal(), self.expected.seconds_since(self.trial.unburnt.time));
-        let tolerance = 5.0 + 1e-4 * left;
-        let miss = |delta_v| self.arrival(delta_v).and_then(|arrival| mark(&arrival).miss(&arrival, across));
-        correct(guess, tolerance, 1e-9, miss)
-            .filter(|solved| solved.miss < 50.0 * tolerance)
-            .map(|solved| solved.delta_v)
-    }
 }
 
 fn date(instant: Instant) -> String {
@@ -125,7 +99,7 @@ impl Voyage {
             return Err(format!("the craft is at {} already", last.title));
         }
         if let Some(seconds) =
-            falling_in.filter(|_| last.id == here.body.id).or(self.is_bound_for(&goal, &sketch, here).then_some(0.0))
+            falling_in.filter(|_| last.id == here.body.id).or(Self::is_bound_for(&goal, here).then_some(0.0))
         {
             let expected =
                 now.plus_seconds(seconds.max(2.0 * goal.route.usual_flight(here.state.position.norm()).min(1e10)));
@@ -169,99 +143,13 @@ impl Voyage {
     }
 
     /// Whether the path could meet the body as it is.
-    fn is_bound_for(&self, goal: &Goal, sketch: &Sketch, here: Point) -> bool {
+    fn is_bound_for(goal: &Goal, here: Point) -> bool {
         let (top, to) = (here.conic().apoapsis().unwrap_or(f64::INFINITY), goal.route.to);
-        match goal.route.way {
-            Way::Down => {
-                top > to.orbit_range.0 - to.soi && (self.departures == 0 || !sketch.is_precise() || top > here.body.soi)
-            }
-            Way::Across | Way::Up => top > here.body.soi,
-        }
+        top > if goal.route.way == Way::Down { to.orbit_range.0 - to.soi } else { here.body.soi }
     }
 
-    /// Solves the finite burn on conics, moves it to the cheapest time, and then solves it on the real path.
     fn depart(&mut self, goal: &Goal, choice: Choice, sense: &Sense, notes: &mut Vec<Note>) -> Result<Next, String> {
-        let (route, sketch, lead) = (goal.route, Sketch::new(sense), longest_lead(sense));
-        let (here, expected) = (Point::of(sense.situation), choice.time.plus_seconds(choice.flight));
-        let parked = sketch.coast(here, choice.time).state;
-        let stride = 0.5 * crate::turning_time(here.body, parked).min(0.01 * choice.flight);
-        let before = sketch.coast(here, choice.time.plus_seconds(-lead - 8.0 * stride).max(here.time));
-        let (guess, _) = route.impulse(parked, choice.time, choice.flight).ok_or(NO_TRANSFER)?;
-        let rough = |time: Instant| Trial::with(sketch.rough(), before, time, sense);
-        let solve = |trial: &Trial, guess, mark: &dyn Fn(&Arrival) -> Mark| {
-            Aimer { trial, body: route.to, expected }.solve(guess, mark)
-        };
-
-        let mut trial = rough(choice.time);
-        // A finite burn needs more than the impulse to reach the same energy.
-        let energy =
-            Point { state: State { velocity: parked.velocity + guess, ..parked }, ..trial.unburnt }.conic().energy();
-        let lacking = |delta_v| {
-            Some(trial.cut_off(delta_v))
-                .filter(|end| end.body.id == here.body.id)
-                .map(|end| end.conic().energy() / energy - 1.0)
-        };
-        let guess = correct_along(guess, parked.orbital_axes()[0], 1e-4, lacking);
-        let first = Aimer { trial: &trial, body: route.to, expected }.arrival(guess);
-        let first = first
-            .ok_or_else(|| format!("the burn for {} is too long for this orbit; raise it first", route.to.title))?;
-        let pole = route.to.spin.at(expected).north_pole();
-        let own = if route.way == Way::Down { parked.orbital_axes()[1] } else { pole };
-        let side = goal
-            .mark(&first, goal.preference(&first), choice.flight)
-            .normal
-            .map_or(1.0, |normal| normal.dot(own).signum());
-        let plain = Mark {
-            radius: route.periapsis,
-            normal: (route.way != Way::Up).then_some(own * side),
-            time: Some(expected),
-        };
-        let solved = [(plain.normal, plain.time), (plain.normal, None), (None, plain.time), (None, None)]
-            .map(|(normal, time)| Mark { normal, time, ..plain })
-            .into_iter()
-            .find_map(|mark| Some((mark, solve(&trial, guess, &|_| mark)?)));
-        let (plain, mut delta_v) = solved.ok_or_else(|| {
-            Burn::check_reach(guess.norm(), sense)
-                .err()
-                .unwrap_or(format!("no one burn from this orbit leads to {}", route.to.title))
-        })?;
-
-        let reached = Aimer { trial: &trial, body: route.to, expected }.arrival(delta_v).unwrap_or(first);
-        let prefer = goal.preference(&reached);
-        let timed = |arrival: &Arrival| {
-            let asked = goal.mark(arrival, prefer, choice.flight);
-            Mark { time: asked.time.or(plain.time), normal: asked.normal.or(plain.normal), ..asked }
-        };
-        let on_time = |arrival: &Arrival| Mark { time: timed(arrival).time, ..plain };
-        let marks: [&dyn Fn(&Arrival) -> Mark; 3] = [&timed, &on_time, &|_| plain];
-        let earliest = soonest(delta_v.norm(), sense).max(before.time.plus_seconds(lead));
-        let cheapest = |mark: &dyn Fn(&Arrival) -> Mark| {
-            let (mut time, mut delta_v, mut stride) = (choice.time, solve(&trial, delta_v, mark)?, stride);
-            for _ in 0..8 {
-                let axes = before.conic().at(time).orbital_axes();
-                let shifted = [stride, -stride]
-                    .map(|shift| time.plus_seconds(shift))
-                    .into_iter()
-                    .filter(|time| *time >= earliest);
-                let mut solved = shifted.filter_map(|time| {
-                    let turned = before.conic().at(time).orbital_axes().into_iter().zip(axes);
-                    Some((time, solve(&rough(time), turned.map(|(new, old)| new * delta_v.dot(old)).sum(), mark)?))
-                });
-                match solved.find(|(_, other)| other.norm() < delta_v.norm()) {
-                    Some(better) => (time, delta_v) = better,
-                    None => stride *= 0.4,
-                }
-            }
-            Some((time, delta_v))
-        };
-        let options = marks.map(|mark| cheapest(mark).map(|(time, delta_v)| (mark, time, delta_v)));
-        let least = options[1..].iter().flatten().next().map_or(f64::INFINITY, |(_, _, delta_v)| delta_v.norm());
-        let affordable = options.into_iter().flatten().find(|(_, _, delta_v)| delta_v.norm() <= least + WORTH_AIMING);
-        let (mark, time, rough_delta_v) = affordable.unwrap_or((marks[2], choice.time, delta_v));
-        trial = Trial::with(sketch.clone(), before, time, sense);
-        delta_v = solve(&trial, rough_delta_v, mark).unwrap_or(rough_delta_v);
-
-        let arrival = Aimer { trial: &trial, body: route.to, expected }.arrival(delta_v).unwrap_or(reached);
+        let Departure { time, delta_v, arrival } = departure::solve(goal, choice, sense)?;
         let look = if self.asked.transfer.until == Until::Departure {
             time
         } else {
@@ -269,19 +157,19 @@ impl Voyage {
         };
         self.cruise_to(goal, &arrival, time, look);
         self.departures += 1;
-        let (title, size) = (&route.to.title, delta_v.norm());
+        let (title, size) = (&goal.route.to.title, delta_v.norm());
         notes.push(Note::Planned(format!(
             "leave for {title} at {} UTC with {size:.1} m/s, and arrive at {} UTC",
             date(time),
             date(arrival.time)
         )));
-        Ok(trial.burn(delta_v))
+        Ok(Next::Burn(delta_v, time))
     }
 
     fn cruise_to(&mut self, goal: &Goal, arrival: &Arrival, since: Instant, look: Instant) {
         let (from, to, flight) = (goal.route.from.id, goal.route.to.id, arrival.time.seconds_since(since));
         let prefer = goal.preference(arrival);
-        let prefer = goal.mark(arrival, prefer, flight).normal.unwrap_or(prefer);
+        let prefer = goal.mark(arrival, prefer, (arrival.time, flight)).normal.unwrap_or(prefer);
         self.stage = Stage::Cruising(Cruise { from, to, arrival: arrival.time, flight, prefer, look: Some(look) });
     }
 
@@ -293,26 +181,24 @@ impl Voyage {
             Ok(Next::Again)
         };
         let Some(arrival) = sketch.arrival(here, body, cruise.arrival) else { return lost(self) };
-        let (left, radius) = (arrival.time.seconds_since(here.time), goal.route.periapsis);
+        cruise.arrival = if arrival.inside { arrival.time } else { cruise.arrival };
+        let (left, radius) = (cruise.arrival.seconds_since(here.time), goal.route.periapsis);
         let speed = (2.0 * arrival.conic.energy() + 2.0 * body.mu / radius).abs().sqrt();
         // The last look leaves time for whatever follows, a capture above all.
         let last = (8.0 * radius.max(body.outer_radius()) / speed)
             .min(0.5 * body.soi / speed)
             .max(3.0 * Burn::lead(speed.min(3e3), 1.0, sense));
-        let look = (left > 1.3 * last).then(|| arrival.time.plus_seconds(-(LOOKS.1 * left).max(last)));
-        (cruise.arrival, cruise.look) = (arrival.time, look);
+        let look = (left > 1.3 * last).then(|| cruise.arrival.plus_seconds(-(LOOKS.1 * left).max(last)));
+        cruise.look = look;
         self.stage = Stage::Cruising(cruise);
 
-        let dated = self.asked.transfer.dates.arrive.filter(|_| goal.longitude.is_none());
-        let mark = |arrival: &Arrival| match goal.mark(arrival, cruise.prefer, cruise.flight) {
-            asked if left < LATE * cruise.flight && !matches!(goal.route.end, End::Onward(_)) => {
-                Mark { normal: None, time: None, ..asked }
-            }
-            asked => Mark {
-                time: asked.time.or(dated),
-                normal: asked.normal.or((!arrival.inside).then_some(cruise.prefer)),
-                ..asked
-            },
+        // A path that misses altogether is first brought back to the pass that was planned.
+        let (normal, time) = if arrival.inside { (None, None) } else { (Some(cruise.prefer), Some(cruise.arrival)) };
+        let time = self.asked.transfer.dates.arrive.filter(|_| goal.longitude.is_none()).or(time);
+        let late = arrival.inside && left < LATE * cruise.flight && !matches!(goal.route.end, End::Onward(_));
+        let mark = |arrival: &Arrival| match goal.mark(arrival, cruise.prefer, (cruise.arrival, cruise.flight)) {
+            asked if late => Mark { normal: None, time: None, ..asked },
+            asked => Mark { time: asked.time.or(time), normal: asked.normal.or(normal), ..asked },
         };
         let miss = mark(&arrival)
             .miss(&arrival, asymptote(&arrival.conic).any_normal())
@@ -321,13 +207,13 @@ impl Voyage {
             return Ok(Next::Again);
         }
         let solve = |time: Instant| {
-            let aimer = Aimer { trial: &Trial::new(sense, time), body, expected: arrival.time };
+            let aimer = Aimer { trial: Trial::new(sense, time), body, expected: cruise.arrival };
             let solved = || {
                 aimer
-                    .solve(Vector::ZERO, mark)
-                    .or_else(|| aimer.solve(Vector::ZERO, |arrival| Mark { time: None, ..mark(arrival) }))
+                    .solve(Vector::ZERO, &mark)
+                    .or_else(|| aimer.solve(Vector::ZERO, &|arrival| Mark { time: None, ..mark(arrival) }))
             };
-            (time < arrival.time).then(solved).flatten()
+            (time < cruise.arrival).then(solved).flatten()
         };
         // Half a turn before the pass, a burn has little hold on its plane.
         let cheaper_later = |size: f64| {
