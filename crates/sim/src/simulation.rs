@@ -11,6 +11,7 @@ use worldline_craft::Structure;
 use worldline_flight::{Gravity, Space, TICK};
 use worldline_input::Problem;
 use worldline_orbit::{BodyId, Duration, Instant};
+use worldline_pilot::{Hold, Pilot};
 use worldline_planet::{Place, System};
 
 #[derive(Clone)]
@@ -39,8 +40,12 @@ impl Simulation {
     pub fn new(universe: Arc<Universe>, scenario: &Scenario) -> Self {
         let (system, start) = (&*universe.system, scenario.start);
         let launch = |(number, entry): (u32, &Entry)| {
-            let Entry { name, design, origin, plan } = entry.clone();
-            Craft::starting(number, name, design.vehicle(), origin, plan, system, start)
+            let Entry { name, design, origin, plan, payloads } = entry.clone();
+            let mut craft = Craft::starting(number, name, design.vehicle(), origin, plan, system, start);
+            for payload in payloads {
+                craft.carry(payload.name, payload.part, Pilot::new(payload.plan, 0.0, Hold::Off));
+            }
+            craft
         };
         let craft: Vec<_> = (0..).zip(&scenario.craft).map(launch).collect();
         let pad = |entry: &Entry| if let Origin::Pad(body, place) = entry.origin { Some((body, place)) } else { None };

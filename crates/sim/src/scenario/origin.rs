@@ -1,13 +1,14 @@
-//! Where a scenario's craft start: on a pad, or with a given state.
+//! Where a scenario's craft start: on a pad, on the ground, or with a given state.
 
 use super::{Context, FASTEST, Origin};
+use crate::launch::Start;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use worldline_flight::{Aim, Rigid};
-use worldline_input::quantity::{AngularRate, Finite};
+use worldline_input::quantity::{Angle, AngularRate, Finite};
 use worldline_input::{Problem, Spanned, unknown};
 use worldline_orbit::{BodyId, State, Vector};
-use worldline_planet::Departure;
+use worldline_planet::{Departure, Place};
 
 /// In metres: about a light-year, and far beyond anything that orbits the Sun.
 const FARTHEST: f64 = 1e16;
@@ -26,6 +27,16 @@ pub(super) struct StateFile {
     /// Roll, pitch and yaw.
     #[serde(default)]
     spin: [AngularRate; 3],
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GroundFile {
+    body: String,
+    latitude: Angle,
+    longitude: Angle,
+    /// Clockwise from north; else east.
+    heading: Option<Angle>,
 }
 
 /// A finite number, or the text that a formula has left of one.
@@ -59,6 +70,15 @@ impl Pads {
         *taken += 1;
         Ok((Origin::Pad(site.body, place), site.departure))
     }
+}
+
+pub(super) fn standing(given: &Spanned<GroundFile>, context: &Context) -> Result<Origin, Problem> {
+    let GroundFile { ref body, latitude: Angle(latitude), longitude: Angle(longitude), heading } = *given.get_ref();
+    let refuse = |cause: String| context.document.problem(given, cause);
+    let (body, place) = (context.system.find(body).map_err(refuse)?, Place { latitude, longitude, altitude: 0.0 });
+    Start::Ground { body: body.id, latitude, longitude }.check(context.system).map_err(refuse)?;
+    let place = Place { altitude: body.terrain.at(place.up()).surface(), ..place };
+    Ok(Origin::Ground(body.id, place, heading.map_or(std::f64::consts::FRAC_PI_2, |angle| angle.0)))
 }
 
 /// The craft starts about whichever body's sphere of influence it is in.

@@ -59,6 +59,20 @@ fn it_leaves_moons_too() {
 }
 
 #[test]
+fn it_coasts_on_the_way_up_from_under_deep_air_and_from_a_tiny_moon() {
+    for (moon, design, altitude_km) in [("titan", "two-stage", 900.0), ("phobos", "probe", 4.0), ("deimos", "tug", 5.0)]
+    {
+        let mut scenario = scenario(&REAL, &on_pad("A", design, "kourou", &ascend(altitude_km, 40.0)));
+        let (moon, place) = (REAL.system.find(moon).unwrap(), Place { latitude: 0.2, longitude: 0.4, altitude: 0.0 });
+        scenario.craft[0].origin =
+            Origin::Pad(moon.id, Place { altitude: moon.terrain.at(place.up()).surface(), ..place });
+        let mut simulation = Simulation::new(REAL.clone(), &scenario);
+        assert_in_orbit(simulation.finish("A"), altitude_km, 40.0, 0.1);
+        assert!(simulation.times("burn_start")[1] - simulation.times("burn_end")[0] > 300.0);
+    }
+}
+
+#[test]
 fn the_story_of_a_launch_is_told_in_order_and_the_stage_falls_in_the_atlantic() {
     let mut simulation = Simulation::open(REAL.clone(), "orbit").unwrap().simulation;
     simulation.advance(simulation.end());

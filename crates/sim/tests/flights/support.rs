@@ -152,6 +152,9 @@ pub fn resumed(simulation: &Simulation) -> Simulation {
 pub trait Flown {
     fn at(&self, seconds: f64) -> Instant;
     fn run_to(&mut self, seconds: f64) -> &mut Self;
+    /// Until that craft's plan is over, or for twenty years.
+    fn finish(&mut self, name: &str) -> &mut Self;
+    fn conic(&self, name: &str) -> worldline_orbit::Conic;
     fn named(&self, name: &str) -> &Craft;
     fn rigid(&self, name: &str) -> Rigid;
     fn situation(&self, name: &str) -> Situation<'_>;
@@ -177,6 +180,18 @@ impl Flown for Simulation {
     fn run_to(&mut self, seconds: f64) -> &mut Self {
         self.advance(self.at(seconds));
         self
+    }
+
+    fn finish(&mut self, name: &str) -> &mut Self {
+        let goes_on = |simulation: &Self| !simulation.named(name).pilot.remaining().is_empty();
+        if goes_on(self) {
+            self.advance_while(self.at(6.3e8), |simulation, _| goes_on(simulation));
+        }
+        self
+    }
+
+    fn conic(&self, name: &str) -> worldline_orbit::Conic {
+        self.snapshot(self.named(name)).situation.conic()
     }
 
     fn named(&self, name: &str) -> &Craft {
