@@ -225,10 +225,15 @@ impl Simulation {
             What::Undock { other } => format!("undocks from {other}"),
             What::Transfer { what, amount, from, to } => {
                 let unit = if ["crew", "samples"].contains(&what.as_str()) { "" } else { " kg of" };
+                let what = if *amount == 1.0 && what == "samples" { "sample" } else { what };
                 format!("moves {amount:.0}{unit} {what} from {from} to {to}")
             }
             What::Sample => format!("takes a sample of {body} at {place}"),
-            What::Recovered { crew, samples } => format!("recovered, with {crew} crew and {samples} samples"),
+            What::Recovered { crew: 0, samples: 0 } => "recovered".into(),
+            What::Recovered { crew, samples: 0 } => format!("recovered, with {crew} crew"),
+            What::Recovered { crew, samples } => {
+                format!("recovered, with {crew} crew and {samples} sample{}", if *samples == 1 { "" } else { "s" })
+            }
             What::BatteryFlat => "the batteries are flat".into(),
             What::Refused { reason } => reason.clone(),
             What::Destroyed { cause, .. } => format!("destroyed: {cause}, at {place}{}", self.downrange(event)),
@@ -242,7 +247,10 @@ impl Simulation {
 
     fn downrange(&self, event: &Event) -> String {
         let is_liftoff = |other: &&Event| {
-            other.what == What::Liftoff && other.craft.launch == event.craft.launch && other.center == event.center
+            other.what == What::Liftoff
+                && other.craft.launch == event.craft.launch
+                && other.center == event.center
+                && other.time <= event.time
         };
         let radius_km = self.system().body(event.center).shape.radii.mean() / 1e3;
         let distance_km = self

@@ -89,7 +89,11 @@ pub fn fit(hull: &mut EntityCommands, burners: &mut Burners, structure: &Structu
         }
     }
     hull.with_child((Exhaust::Plasma, burners.unlit()));
-    hull.with_child((Exhaust::PlasmaGlow, PointLight { color: Color::linear_rgb(1.0, 0.36, 0.3), ..default() }, Visibility::Hidden));
+    hull.with_child((
+        Exhaust::PlasmaGlow,
+        PointLight { color: Color::linear_rgb(1.0, 0.36, 0.3), ..default() },
+        Visibility::Hidden,
+    ));
 }
 
 impl Fuel {
@@ -145,8 +149,12 @@ fn flame(bearing: &Bearing, bank: usize, nozzle: Nozzle, pivot: Option<Vec3>) ->
         let gas = Gas { depth: 4.0f32.lerp(0.4, thin.powi(3)) * thickness, ragged: 0.3, diamonds, ..gas };
         from_nozzle(nozzle, (17.0 - 8.0 * thin) * stretch, 1.2 + 2.6 * thin * thin, gas)
     } else {
-        let gas =
-            Gas { depth: 3.2f32.lerp(0.45, thin.powi(2)) * thickness * soot.sqrt(), ragged: 1.0 - 0.45 * thin, lead: 2.5 * (1.0 - thin * thin), ..gas };
+        let gas = Gas {
+            depth: 3.2f32.lerp(0.45, thin.powi(2)) * thickness * soot.sqrt(),
+            ragged: 1.0 - 0.45 * thin,
+            lead: 2.5 * (1.0 - thin * thin),
+            ..gas
+        };
         from_nozzle(nozzle, (29.0 + 12.0 * thin) * stretch, 2.7 + 15.0 * thin.powi(3), gas)
     })
 }

@@ -1,5 +1,6 @@
 //! Whole flights, checked against closed forms and conservation laws.
 
+mod apollo;
 mod ascent;
 mod burns;
 mod closing;

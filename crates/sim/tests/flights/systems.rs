@@ -131,7 +131,7 @@ fn an_abort_at_max_q_saves_the_crew() {
     assert_eq!(simulation.run_to(1200.0).named("A").status(), Status::Resting);
     simulation.tell("A", Order::Operate(Operation::Recover));
     simulation.run_to(1201.0);
-    assert_eq!(simulation.describe(simulation.events().last().unwrap()), "recovered, with 3 crew and 0 samples");
+    assert_eq!(simulation.describe(simulation.events().last().unwrap()), "recovered, with 3 crew");
 }
 
 #[test]

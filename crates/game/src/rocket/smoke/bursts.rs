@@ -38,7 +38,8 @@ fn launch(seed: u32, since: f32, size: f32) -> Option<Puff> {
         1 | 3 => (-FRAC_PI_2 + 0.36 * aside, 80.0),
         _ => (FRAC_PI_2 + 0.26 * aside, 95.0),
     };
-    let (out, high) = (4.0 + throw * (0.15 + 0.85 * chance(seed, 1).powf(0.7)) * eased(age, 2.6), chance(seed, 3).powf(1.6));
+    let (out, high) =
+        (4.0 + throw * (0.15 + 0.85 * chance(seed, 1).powf(0.7)) * eased(age, 2.6), chance(seed, 3).powf(1.6));
     let radius = (2.4 + 0.12 * out + 1.8 * age.sqrt()) * (0.6 + 0.7 * chance(seed, 2));
     let centre = around(0.35 * radius + (0.27 * out + 1.1 * age) * high, out, angle);
     // The first of it is sooty, and what hugs the ground is dusty.
@@ -49,7 +50,9 @@ fn launch(seed: u32, since: f32, size: f32) -> Option<Puff> {
         centre * size,
         radius * size,
         colour,
-        (5.0 * age).min(if seed % 3 == 0 { 0.55 } else { 1.0 }) * fading(since, LIFE_SECONDS).sqrt() * fading(age, 2.0 * LIFE_SECONDS),
+        (5.0 * age).min(if seed % 3 == 0 { 0.55 } else { 1.0 })
+            * fading(since, LIFE_SECONDS).sqrt()
+            * fading(age, 2.0 * LIFE_SECONDS),
     );
     Some(Puff { outward, rolled: aside * 0.5 * age.sqrt(), ..puff })
 }
