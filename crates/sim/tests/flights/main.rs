@@ -21,6 +21,7 @@ mod routes;
 mod saturn;
 mod saves;
 mod scheduling;
+mod soak;
 mod support;
 mod systems;
 mod templates;
