@@ -1,12 +1,13 @@
 //! Coasting: a path and an attitude, each a function of time from a fixed start.
 
 use crate::boundary::{end_of_conic, end_of_step, floor, radius_range_of_step};
+use crate::cruise::{Cruise, Thrusting};
 use crate::gravity::thin_air_drag;
-use crate::{Aim, Ending, Gravity, Rigid, Space};
+use crate::{Aim, Ending, Gravity, Rigid, Situation, Space, TICK};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use worldline_craft::Vehicle;
-use worldline_orbit::integrator::Step;
+use worldline_orbit::integrator::{Core, Step};
 use worldline_orbit::{BodyId, Conic, Hull, Inertial, Instant, Rotation, State, Vector};
 use worldline_planet::Body;
 use worldline_planet::forces::ForceModel;
@@ -18,6 +19,9 @@ pub struct Coast {
     turning: Turning,
     /// When and why it ends, if it ever does.
     pub end: Option<(Instant, Ending)>,
+    /// The burn that it is one step of, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cruise: Option<Cruise>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -39,7 +43,7 @@ pub enum Steady {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Turning {
+pub(crate) enum Turning {
     /// A torque-free top, symmetric about its long axis: it spins about that axis, which precesses.
     Free { since: Instant, attitude: Rotation<Inertial, Hull>, precession: Vector, roll_rate: f64 },
     /// Held on a moving direction, with a fixed offset from that direction's own attitude.
@@ -57,6 +61,38 @@ impl Coast {
         steady: Steady,
     ) -> Option<Self> {
         Self::about(space, body, now, rigid.state, vehicle, Turning::new(steady, body, now, &rigid, vehicle))
+    }
+
+    /// One long step under thrust; `None` unless the burn is gentle and will stay steady.
+    pub fn under_thrust(
+        space: Space,
+        situation: &Situation,
+        vehicle: &Vehicle,
+        steady: Steady,
+        throttle: f64,
+    ) -> Option<Self> {
+        let &Situation { body, now, rigid, .. } = situation;
+        let (cruise, turning) =
+            (Cruise::new(vehicle, throttle, now)?, Turning::new(steady, body, now, &rigid, vehicle));
+        let step = match space.gravity {
+            Gravity::Conics => Step::first(
+                &Thrusting { gravity: &Core { mu: body.mu, ..Core::default() }, cruise, turning },
+                now,
+                rigid.state,
+            ),
+            Gravity::Precise => {
+                let model = ForceModel::for_flight(space.system);
+                Step::first(
+                    &Thrusting { gravity: &model.about(body.id, thin_air_drag(vehicle)), cruise, turning },
+                    now,
+                    rigid.state,
+                )
+            }
+        };
+        let coast = Self::along(space, body, now, Path::Precise(Box::new(step.ok()?)), turning);
+        // It must last until the tick after its end.
+        let end = coast.end.map(|(end, ending)| ((end - TICK).min(cruise.until), ending));
+        Some(Self { end, cruise: Some(cruise), ..coast })
     }
 
     fn about(
@@ -82,13 +118,14 @@ impl Coast {
             Path::Conic(conic) => end_of_conic(space.system, body, conic, now),
             Path::Precise(step) => Some(end_of_step(space.system, body, step)),
         };
-        Self { center: body.id, path, turning, end }
+        Self { center: body.id, path, turning, end, cruise: None }
     }
 
     /// The coast that follows this one's end; `None` where flight must take over.
     pub fn next(&self, space: Space, vehicle: &Vehicle) -> Option<Self> {
         let ((now, ending), body) = (self.end?, space.system.body(self.center));
         match (ending, &self.path) {
+            _ if self.cruise.is_some() => None,
             (Ending::Floor, _) => None,
             (Ending::Horizon, Path::Conic(_)) => Some(Self::along(space, body, now, self.path.clone(), self.turning)),
             (Ending::Horizon, Path::Precise(step)) => {
@@ -156,24 +193,26 @@ impl Coast {
 
     pub fn rigid_at(&self, instant: Instant) -> Rigid {
         let state = self.state_at(instant);
-        let (attitude, turn, roll_rate) = match self.turning {
-            Turning::Free { since, attitude, precession, roll_rate } => {
-                let elapsed = instant.seconds_since(since);
-                (
-                    Rotation::by(precession * elapsed) * attitude * Rotation::by(Vector::X * (roll_rate * elapsed)),
-                    precession,
-                    roll_rate,
-                )
-            }
-            Turning::Tracking { aim, offset, mu, body_spin } => {
-                (aim.attitude(state, body_spin) * offset, aim.turn_rate(state, mu, body_spin), 0.0)
-            }
+        let attitude = self.turning.attitude(instant, state);
+        let (turn, roll_rate) = match self.turning {
+            Turning::Free { precession, roll_rate, .. } => (precession, roll_rate),
+            Turning::Tracking { aim, mu, body_spin, .. } => (aim.turn_rate(state, mu, body_spin), 0.0),
         };
         Rigid { state, attitude, spin: attitude.inverse() * turn + Vector::X * roll_rate }
     }
 }
 
 impl Turning {
+    pub(crate) fn attitude(&self, instant: Instant, state: State) -> Rotation<Inertial, Hull> {
+        match *self {
+            Self::Free { since, attitude, precession, roll_rate } => {
+                let elapsed = instant.seconds_since(since);
+                Rotation::by(precession * elapsed) * attitude * Rotation::by(Vector::X * (roll_rate * elapsed))
+            }
+            Self::Tracking { aim, offset, body_spin, .. } => aim.attitude(state, body_spin) * offset,
+        }
+    }
+
     fn new(steady: Steady, body: &Body, now: Instant, rigid: &Rigid, vehicle: &Vehicle) -> Self {
         let spin = match steady {
             Steady::Free => rigid.spin,

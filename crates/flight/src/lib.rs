@@ -9,6 +9,7 @@ pub mod capture;
 mod coast;
 mod collider;
 pub mod contact;
+pub mod cruise;
 mod free;
 pub mod gear;
 mod gravity;

@@ -1,6 +1,6 @@
 //! A finite burn: a given delta-v along a direction fixed in space, half of it before its time.
 
-use crate::attitude::{Target, time_to_turn_round};
+use crate::attitude::{Steering, Target, time_to_turn_round};
 use crate::decision::{Outcome, Progress, out_of_propellant};
 use crate::plan::Verb;
 use crate::plan::field::Field;
@@ -10,6 +10,7 @@ use crate::{Decision, Note, Sense, thrusters};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use worldline_craft::Phase;
+use worldline_flight::cruise::is_gentle;
 use worldline_flight::{Controls, Steady, TICK_SECONDS};
 use worldline_orbit::{Conic, Instant, State, Vector};
 
@@ -301,12 +302,13 @@ impl Autopilot for Burn {
         if !sense.vehicle.can_thrust() {
             return Err(out_of_propellant(self.left));
         }
-        let steer = target.steering(sense, self.throttle).steer;
-        Ok(Progress::Doing(Decision::flying(Controls {
-            throttle: self.throttle,
-            steer,
-            cut_off_after: Some(self.left),
-            ..Controls::default()
-        })))
+        let Steering { steer, held } = target.steering(sense, self.throttle);
+        let controls =
+            Controls { throttle: self.throttle, steer, cut_off_after: Some(self.left), ..Controls::default() };
+        // A gentle burn is left alone until it is half done, and its last seconds are flown tick by tick.
+        let seconds = 0.5 * self.left * sense.vehicle.mass().mass / sense.vehicle.thrust(self.throttle, 0.0);
+        let cruises = held && seconds > 5.0 && is_gentle(sense.vehicle, self.throttle);
+        let (steady, wake) = cruises.then(|| (Steady::Still, now.plus_seconds(seconds))).unzip();
+        Ok(Progress::Doing(Decision { steady, wake, ..Decision::flying(controls) }))
     }
 }

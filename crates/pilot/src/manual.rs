@@ -3,6 +3,7 @@
 use crate::attitude::{Steering, Target, steer_to_rate};
 use crate::{Bearing, Decision, Quarry, Sense};
 use serde::{Deserialize, Serialize};
+use worldline_flight::cruise::is_gentle;
 use worldline_flight::{Aim, Controls, Steady};
 use worldline_orbit::{Hull, Inertial, Rotation, Vector};
 
@@ -40,7 +41,7 @@ pub struct Manual {
 
 impl Manual {
     pub(crate) fn decide(&mut self, sense: &Sense, quarry: Option<&Quarry>) -> Decision {
-        let hands_off = self.stick == Vector::ZERO;
+        let (hands_off, gentle) = (self.stick == Vector::ZERO, is_gentle(sense.vehicle, self.throttle));
         let powerless = !sense.grounded && crate::attitude::accelerations(sense, self.throttle) == Vector::ZERO;
         let (Steering { steer, held }, steady) = match self.hold {
             _ if sense.grounded || powerless || self.hold == Hold::Off => {
@@ -55,7 +56,7 @@ impl Manual {
             Hold::Aim(aim) => {
                 let (state, situation) = (sense.situation.rigid.state, sense.situation);
                 // Thrust and air turn the velocity too, in ways that this rate would only get wrong.
-                let falling_freely = self.throttle == 0.0 && !situation.in_air();
+                let falling_freely = (self.throttle == 0.0 || gentle) && !situation.in_air();
                 let rate = if falling_freely {
                     aim.turn_rate(state, situation.body.mu, situation.local.body_spin)
                 } else {
@@ -75,7 +76,12 @@ impl Manual {
             Hold::Attitude | Hold::Off | Hold::Target(_) => (self.keep_attitude(sense), Steady::Still),
         };
         let controls = Controls { throttle: self.throttle, steer, translate: self.translate, cut_off_after: None };
-        Decision { steady: (held && !controls.propels(sense.vehicle)).then_some(steady), ..Decision::flying(controls) }
+        // With nothing to hold its attitude, even a gentle engine may turn the craft.
+        let cruises = gentle && steady != Steady::Free && self.translate == Vector::ZERO;
+        Decision {
+            steady: (held && (cruises || !controls.propels(sense.vehicle))).then_some(steady),
+            ..Decision::flying(controls)
+        }
     }
 
     fn keep_attitude(&mut self, sense: &Sense) -> Steering {

@@ -6,6 +6,7 @@
 use crate::solve::bisect;
 use crate::{Marks, Note, Sense, Step, Trigger};
 use serde::{Deserialize, Serialize};
+use worldline_flight::cruise::is_gentle;
 use worldline_flight::{Gravity, Local};
 use worldline_orbit::{BodyId, Conic, Duration, Instant, State};
 use worldline_planet::Body;
@@ -141,7 +142,9 @@ impl Wait {
             && matches!(step.at, Trigger::Node { .. } | Trigger::Altitude { .. })
             && !sense.grounded;
         let left = trigger.map_or(f64::INFINITY, |trigger| trigger.seconds_since(now));
-        let trust = if pushed {
+        let trust = if pushed && !situation.in_air() && is_gentle(sense.vehicle, 1.0) {
+            Some((5.0 * turning_time(situation.body, situation.rigid.state)).max(SHORTEST_TRUST))
+        } else if pushed {
             Some(SHORTEST_TRUST)
         } else {
             let trust = (0.5 * left).min(5.0 * turning_time(situation.body, situation.rigid.state));

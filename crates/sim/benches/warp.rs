@@ -161,3 +161,11 @@ fn a_year_with_spent_stages_and_resting_craft(bencher: Bencher) {
         simulation.advance(simulation.end().plus_seconds(31_557_600.0));
     });
 }
+
+#[divan::bench(sample_count = 3)]
+fn ion_spiral_for_100_days(bencher: Bencher) {
+    let plan = r#"{ do = "attitude", hold = "prograde" }, { do = "stage" }, { do = "throttle", to = "100 %" }"#;
+    let mut scenario = fleet(1, "", plan);
+    scenario.craft[0].design = UNIVERSE.design("ion-probe").expect("a stock design");
+    fly(bencher, &scenario, 100.0 * 86_400.0);
+}

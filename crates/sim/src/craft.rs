@@ -222,6 +222,11 @@ impl Craft {
         self.vehicle.structure().has_command && !self.is_gone()
     }
 
+    /// Whether it is in one long step of a gentle burn.
+    pub fn is_cruising(&self) -> bool {
+        matches!(self.motion, Motion::Coasting(Coast { cruise: Some(_), .. }))
+    }
+
     /// Whether it is moving itself, or its legs.
     pub(crate) fn stirs(&self) -> bool {
         self.controls.propels(&self.vehicle) || self.vehicle.gear_is_moving()
@@ -286,6 +291,7 @@ impl Craft {
             }
             Motion::Coasting(coast) => {
                 let coast = coast.current(space, &self.vehicle, now);
+                mass.mass = coast.cruise.map_or(mass.mass, |cruise| cruise.mass_at(now));
                 Situation::new(space.system.body(coast.center), now, coast.rigid_at(now))
             }
             _ => self.situation(space.system, now),

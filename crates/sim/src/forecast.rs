@@ -59,8 +59,8 @@ fn legs(space: Space, situation: &Situation, motion: &Motion, vehicle: &Vehicle,
     };
     let (mut body, mut from) = (situation.body, situation.now);
     let mut path = match motion {
-        Motion::Coasting(coast) => Ok(coast.current(space, vehicle, from).into_owned()),
-        Motion::Flying(_) => from_state(body, from, situation.rigid.state),
+        Motion::Coasting(coast) if coast.cruise.is_none() => Ok(coast.current(space, vehicle, from).into_owned()),
+        Motion::Coasting(_) | Motion::Flying(_) => from_state(body, from, situation.rigid.state),
         Motion::Resting(_) | Motion::Destroyed(_) => return Vec::new(),
     };
     let mut legs = Vec::new();

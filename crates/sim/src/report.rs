@@ -148,7 +148,7 @@ impl Simulation {
         let (state, place) = (situation.rigid.state, situation.place());
         CraftReport {
             name: craft.name.clone(),
-            status: craft.status(),
+            status: if craft.is_cruising() { Status::Flying } else { craft.status() },
             center: situation.body.name.clone(),
             mass_kg: mass.mass,
             position_km: (state.position / 1e3).to_array(),

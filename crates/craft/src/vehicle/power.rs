@@ -34,6 +34,18 @@ impl Vehicle {
         if electric && self.charge() <= RESERVE * self.battery_capacity() { 0.0 } else { throttle }
     }
 
+    /// Seconds for which the engines can surely run at this throttle, even in shadow.
+    pub fn time_to_reserve(&self, throttle: f64) -> f64 {
+        let (spare, drain) = (self.charge() - RESERVE * self.battery_capacity(), -self.power_in_shadow(throttle, 0.0));
+        if self.affordable(throttle) != throttle {
+            0.0
+        } else if drain > 0.0 {
+            spare / drain
+        } else {
+            f64::INFINITY
+        }
+    }
+
     /// What the open solar panels give at 1 au, in watts.
     pub fn solar_power(&self) -> f64 {
         self.over_sets(|part, on| match part.device {

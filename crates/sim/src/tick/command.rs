@@ -30,7 +30,9 @@ impl Group<'_> {
 
 impl Tick<'_, '_> {
     fn ask_pilot(&mut self, craft: &mut Craft, fleet: &Others) {
-        if craft.status() != Status::Flying {
+        if craft.is_cruising() {
+            self.leave_rails(craft);
+        } else if craft.status() != Status::Flying {
             self.catch_up(craft, 0.0);
         }
         if !craft.vehicle.is_awake() {
@@ -134,6 +136,7 @@ impl Tick<'_, '_> {
         if let Some(delta_v_m_s) = craft.journal.burn.take() {
             self.note(craft, What::BurnEnd { delta_v_m_s });
         }
+        craft.journal.burnt = Default::default();
         (craft.controls, craft.steady, craft.wake) = (Controls::default(), Some(Steady::Free), None);
     }
 

@@ -5,7 +5,7 @@ use super::{Group, Tick};
 use crate::craft::{Flight, Motion, Peak};
 use crate::{Craft, CraftId, Event, Status, What};
 use worldline_flight::boundary::strayed_into;
-use worldline_flight::{Burnt, Ending, Local, Situation, TICK, TICK_SECONDS};
+use worldline_flight::{Burnt, Coast, Ending, Local, Situation, TICK, TICK_SECONDS};
 use worldline_orbit::{BodyId, Instant};
 
 /// A peak of dynamic pressure is logged if it passes this, in Pa.
@@ -53,7 +53,7 @@ impl Tick<'_, '_> {
             }
             Motion::Resting(_) | Motion::Destroyed(_) => return None,
         };
-        craft.journal.burnt = burnt;
+        craft.journal.burnt = Burnt { delta_v: craft.journal.burnt.delta_v + burnt.delta_v, ..burnt };
         craft.journal.burn = craft.journal.burn.map(|delta_v| delta_v + burnt.delta_v);
         if craft.vehicle.live_banks().count() < banks {
             self.note_at(self.burn_stopped(craft), craft, What::Burnout);
@@ -75,9 +75,8 @@ impl Tick<'_, '_> {
             match next {
                 Some(next) => craft.motion = Motion::Coasting(next),
                 None => {
-                    let situation = craft.situation(self.space.system, self.now);
-                    craft.motion = Motion::Flying(Flight::of(&situation));
-                    return self.watch_air(craft, &situation);
+                    self.leave_rails(craft);
+                    return self.watch_air(craft, &craft.situation(self.space.system, self.now));
                 }
             }
             if let Ending::Soi(_) = ending {
@@ -85,6 +84,19 @@ impl Tick<'_, '_> {
                 craft.wake = Some(self.now);
             }
         }
+    }
+
+    /// Makes a coasting craft a flying one, and takes from its tanks what a cruise has burnt.
+    pub(super) fn leave_rails(&mut self, craft: &mut Craft) {
+        if let Motion::Coasting(Coast { cruise: Some(cruise), .. }) = craft.motion {
+            self.catch_up(craft, 0.0);
+            let burnt = cruise.burnt_by(self.now);
+            craft.vehicle.burn(craft.controls.throttle, burnt.seconds);
+            craft.journal.burnt.delta_v += burnt.delta_v;
+            craft.journal.burnt.seconds = TICK_SECONDS;
+            craft.journal.burn = craft.journal.burn.map(|delta_v| delta_v + burnt.delta_v);
+        }
+        craft.motion = Motion::Flying(Flight::of(&craft.situation(self.space.system, self.now)));
     }
 
     fn note_soi(&mut self, time: Instant, craft: &Craft, from: BodyId) {

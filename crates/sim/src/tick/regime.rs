@@ -5,7 +5,8 @@ use crate::craft::{Flight, Motion};
 use crate::proximity::{danger, relative};
 use crate::{Craft, Status, What};
 use worldline_flight::boundary::floor;
-use worldline_flight::{Coast, Situation};
+use worldline_flight::{Coast, Situation, cruise};
+use worldline_orbit::Vector;
 
 impl Group<'_> {
     pub(super) fn choose_regimes(&mut self) {
@@ -14,12 +15,8 @@ impl Group<'_> {
         craft.iter_mut().for_each(|craft| tick.leave_ground(craft));
 
         let is_active = |craft: &Craft| match &craft.motion {
-            Motion::Flying(flight) => {
-                craft.steady.is_none()
-                    || craft.stirs()
-                    || flight.rigid.state.position.norm() < floor(craft.body(system))
-            }
-            Motion::Coasting(_) => craft.steady.is_none() || craft.stirs(),
+            Motion::Flying(flight) => is_busy(craft) || flight.rigid.state.position.norm() < floor(craft.body(system)),
+            Motion::Coasting(coast) => coast.cruise.is_none() && (craft.steady.is_none() || craft.stirs()),
             Motion::Resting(_) | Motion::Destroyed(_) => false,
         };
         let mut drawn_in = Vec::new();
@@ -34,16 +31,18 @@ impl Group<'_> {
             }
         }
 
-        for (index, craft) in self.craft.iter_mut().enumerate() {
+        let (mut tick, craft) = self.split();
+        for (index, craft) in craft.iter_mut().enumerate() {
             let flies = is_active(craft) || drawn_in.contains(&index);
             match (&craft.motion, craft.steady) {
-                (Motion::Coasting(_), _) if flies => {
-                    craft.motion = Motion::Flying(Flight::of(&craft.situation(system, now)))
-                }
+                (Motion::Coasting(_), _) if flies => tick.leave_rails(craft),
                 (Motion::Flying(flight), Some(steady)) if !flies => {
-                    if let Some(coast) =
-                        Coast::begin(self.space, craft.body(system), now, flight.rigid, &craft.vehicle, steady)
-                    {
+                    let (situation, vehicle) = (flight.situation(system), &craft.vehicle);
+                    let coast = match craft.controls.thrusts(vehicle) {
+                        true => Coast::under_thrust(tick.space, &situation, vehicle, steady, craft.controls.throttle),
+                        false => Coast::begin(tick.space, situation.body, now, flight.rigid, vehicle, steady),
+                    };
+                    if let Some(coast) = coast {
                         (craft.motion, craft.controls.steer) = (Motion::Coasting(coast), Default::default());
                     }
                 }
@@ -51,6 +50,16 @@ impl Group<'_> {
             }
         }
     }
+}
+
+/// Whether a flying craft is doing anything that rails could not follow.
+fn is_busy(craft: &Craft) -> bool {
+    let only_cruises = || {
+        cruise::is_gentle(&craft.vehicle, craft.controls.throttle)
+            && craft.controls.translate == Vector::ZERO
+            && !craft.vehicle.gear_is_moving()
+    };
+    craft.steady.is_none() || (craft.stirs() && !only_cruises())
 }
 
 /// Whether the engines push up harder than gravity pulls down.

@@ -145,3 +145,33 @@ fn a_sample_needs_the_ground_and_only_earth_recovers() {
     assert_eq!((samples.len(), samples[0].body, simulation.times("step_failed").len()), (1, BodyId::MOON, 1));
     assert_near(samples[0].latitude.to_degrees(), 12.0, 1e-3);
 }
+
+#[test]
+fn an_ion_spiral_of_a_hundred_days_follows_edelbaum_however_it_is_sliced() {
+    let plan = r#"{ do = "attitude", hold = "prograde" }, { do = "stage" }, { do = "throttle", to = "100 %" },
+        { at = "T+100 d", do = "throttle", to = "0 %" }"#;
+    let begin = || begin(&SPHERES, &moving("A", "ion-probe", "earth", circular(9000.0), plan));
+    let (mut whole, mut sliced) = (begin(), begin());
+    let full = whole.named("A").vehicle.mass().mass;
+    let (exhaust_speed, seconds) = (4190.0 * G0, 100.0 * 86_400.0);
+    let delta_v = exhaust_speed * libm::log(full / (full - 0.236 / exhaust_speed * seconds));
+    assert_near(whole.run_to(seconds + 10.0).delta_vs()[0], delta_v, 0.01);
+    // A slow spiral stays circular, and loses as much orbital speed as the engine gives.
+    let speed = (-2.0 * whole.situation("A").conic().energy()).sqrt();
+    assert_near(speed, (EARTH_MU / 9e6).sqrt() - delta_v, 0.5);
+
+    for slice in 1..50 {
+        sliced.run_to(1234.5 * f64::from(slice * slice));
+        if slice == 9 {
+            sliced = Simulation::from_bytes(SPHERES.clone(), &sliced.to_bytes()).unwrap().simulation;
+        }
+    }
+    assert_eq!(sliced.run_to(seconds + 10.0).hash(), whole.hash());
+}
+
+#[test]
+fn a_burn_of_days_delivers_its_delta_v() {
+    let burn = r#"{ do = "burn", prograde = "100 m/s" }"#;
+    let mut simulation = begin(&REAL, &moving("A", "ion-probe", "sun", [0.0, 0.0, 1.4e8, 30.0, 0.0, 0.0], burn));
+    assert_near(simulation.run_to(10.0 * 86_400.0).delta_vs()[0], 100.0, 1e-5);
+}
