@@ -32,6 +32,7 @@ mod screen;
 mod screenshot;
 mod session;
 mod settings;
+mod shop;
 mod window;
 
 use bevy::prelude::*;
@@ -119,7 +120,7 @@ fn run(arguments: Arguments, free_camera: bool) -> anyhow::Result<ExitCode> {
     app.add_plugins((frame::plugin, eye, screenshot, scenery));
     if let Some(play) = play {
         play.add_to(&mut app);
-        app.add_plugins(rocket::plugin);
+        app.add_plugins((rocket::plugin, shop::picture_plugin));
         #[cfg(feature = "gamepad")]
         app.add_plugins(gamepad::plugin);
     } else {

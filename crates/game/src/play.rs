@@ -5,6 +5,7 @@ use crate::clock::Clock;
 use crate::frame::Cosmos;
 use crate::screen::{Card, Screen, View};
 use crate::session::{Opening, Session};
+use crate::shop::{self, Shop};
 use crate::{camera, clock, cue, desk, helm, intent, interface, keys, map, menu, routes, screen, session};
 use anyhow::{anyhow, ensure};
 use bevy::prelude::*;
@@ -29,6 +30,9 @@ pub struct Options {
     /// Look at the view's subject this way. Angles are in degrees, and a distance of 1 frames it
     #[arg(long, value_name = "HEADING,PITCH,DISTANCE", value_parser = Look::parse, allow_hyphen_values = true)]
     look: Option<Look>,
+    /// A design file, or the name of a design, to put in the shop
+    #[arg(long)]
+    design: Option<String>,
     /// Open with the interface hidden
     #[arg(long)]
     bare: bool,
@@ -40,6 +44,7 @@ pub struct Play {
     screen: Screen,
     clock: Clock,
     rig: Rig,
+    shop: Shop,
     font: interface::Font,
 }
 
@@ -65,18 +70,21 @@ impl Options {
             screen.view = View::Map;
         }
         let rig = Rig::new(screen.view, self.look, session.active);
-        Ok(Play { session, screen, clock, rig, font: interface::Font::built_in()? })
+        let (universe, look) = (session.simulation.universe().clone(), self.look.filter(|_| self.view == View::Shop));
+        let shop = Shop::open(universe, cosmos, self.design.as_deref(), look)?;
+        Ok(Play { session, screen, clock, rig, shop, font: interface::Font::built_in()? })
     }
 }
 
 impl Play {
     /// Puts it on screen, in place of any other.
     pub fn install(self, world: &mut World) {
-        let Self { session, screen, clock, rig, font } = self;
+        let Self { session, screen, clock, rig, shop, font } = self;
         world.insert_resource(session);
         world.insert_resource(screen);
         world.insert_resource(clock);
         world.insert_resource(rig);
+        world.insert_resource(shop);
         world.insert_resource(font);
     }
 
@@ -93,5 +101,6 @@ impl Play {
             routes::plugin,
             cue::plugin,
         ));
+        app.add_plugins(shop::plugin);
     }
 }

@@ -76,7 +76,8 @@ impl Catalogue {
         self.definitions.get_key_value(name).map(|(name, definition)| Listing { name, definition })
     }
 
-    /// The parts that every one of these words describes, by category. Those that have the words in their title lead.
+    /// The parts that every one of these words describes, by category. Those that have the words in their title lead,
+    /// then those that come in any size, and the stronger engines.
     pub fn search(&self, words: &str) -> Vec<Listing<'_>> {
         let words = words.to_lowercase();
         let all_in = |text: &str| words.split_whitespace().all(|word| text.contains(word));
@@ -84,7 +85,9 @@ impl Catalogue {
             let Definition { title, description, category, engine, .. } = listing.definition;
             let burns = engine.as_ref().map_or("", |engine| &engine.get_ref().propellant);
             let about = format!("{} {title} {description} {} {burns}", listing.name, category.title());
-            all_in(&about.to_lowercase()).then(|| (!all_in(&title.to_lowercase()), *category, title.clone()))
+            let thrust = engine.as_ref().map_or(0, |engine| engine.get_ref().vacuum_thrust.0 as u64);
+            let within = (listing.definition.options.is_empty(), std::cmp::Reverse(thrust), title.clone());
+            all_in(&about.to_lowercase()).then(|| (!all_in(&title.to_lowercase()), *category, within))
         };
         let listings = self.definitions.iter().map(|(name, definition)| Listing { name, definition });
         let mut found: Vec<_> = listings.filter_map(|listing| Some((rank(listing)?, listing))).collect();

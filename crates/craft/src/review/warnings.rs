@@ -183,7 +183,7 @@ impl Inspection<'_> {
             }
             Some(ratio @ ..=1.0) => {
                 let advice = format!(
-                    "On {body} it lifts {:.0} % of its weight. Add engines or shorten a tank.",
+                    "On {body} it lifts {:.0} % of its weight. Add engines, shorten a tank or put a stage under it.",
                     (100.0 * ratio).floor()
                 );
                 self.warn(Severity::Danger, "Too little thrust", advice, None);

@@ -120,7 +120,10 @@ impl Build {
         let (entry, part) = (&self.blueprint.entries[index], self.assembly.sample_of(index));
         let (near, far) = (&ends[joint.reversed() as usize], &ends[joint as usize]);
         let meets = if near.is_fairing() { joint == Joint::Above } else { has_end(near, joint.reversed()) };
-        if !has_end(part, joint) || !meets {
+        // A plain decoupler can hang from the lip of a single engine, though an interstage is neater.
+        let is_lone_engine = is_liquid_engine(part) && entry.mount.as_ref().is_none_or(Mount::is_in_line);
+        let grips_lip = is_lone_engine && near.decoupler.is_some() && near.shape.shell() == Shell::Closed;
+        if !(meets && (has_end(part, joint) || grips_lip)) {
             return None;
         }
         if let Some(own) = entry.mount.as_ref().filter(|own| own.joint == joint.reversed())

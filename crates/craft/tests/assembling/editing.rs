@@ -47,6 +47,8 @@ fn a_stack_built_from_nothing_fits_together_and_stages_itself() {
 
     shop.configure("tank", |tank| tank.choices.size.extend([(Dimension::Diameter, 5.0)]));
     assert_eq!(["capsule", "interstage", "tank-2"].map(|id| shop.part(id).shape.radius()), [1.95, 2.5, 2.5]);
+    let open = Shop::stack(&["capsule", "tank", "merlin-vacuum", "decoupler", "tank", "rd-180"]);
+    assert_eq!(open.stages(), ["rd-180", "decoupler merlin-vacuum"]);
     assert_eq!(Shop::stack(&["probe-core", "tank", "tank", "rl10"]).part("tank").contents[0].resource, "hydrogen");
 }
 

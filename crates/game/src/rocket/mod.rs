@@ -13,9 +13,7 @@ mod smoke;
 mod workshop;
 
 pub use canopy::trail;
-#[allow(unused_imports)]
 pub use skin::Tint;
-#[allow(unused_imports)]
 pub use workshop::{PartModel, Workshop};
 
 use crate::eye::{Eye, wide, wide_turn};

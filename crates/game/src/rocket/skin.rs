@@ -26,7 +26,6 @@ pub struct Skins {
 
 /// On a model or on one of its parts. A part's own wins, unless it is plain.
 #[derive(Component, Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[allow(dead_code)]
 pub enum Tint {
     #[default]
     Plain,

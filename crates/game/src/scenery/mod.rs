@@ -13,6 +13,7 @@ mod draw;
 mod film;
 mod globe;
 mod horizon;
+mod indoors;
 mod inspector;
 mod light;
 mod look;
@@ -33,6 +34,7 @@ mod texture;
 mod timing;
 mod uniforms;
 
+pub use indoors::Indoors;
 pub use light::Daylight;
 pub use pipelines::read_shader;
 pub use quality::Quality;
@@ -70,7 +72,7 @@ impl Options {
         problems.or(move |app: &mut App| {
             let bodies = appearances.iter().cloned().map(Globe::new).collect();
             app.insert_resource(scene::Globes { bodies, shared: default() });
-            app.init_resource::<scene::NextScene>().init_resource::<light::Daylight>();
+            app.init_resource::<scene::NextScene>().init_resource::<light::Daylight>().init_resource::<Indoors>();
             app.add_plugins((draw::plugin, film::plugin, star_names::plugin, inspector::plugin));
             settings::plugin(app, choices, quality);
             if frame_times {
@@ -78,7 +80,8 @@ impl Options {
             }
             app.add_systems(PreStartup, fit_adapter).add_systems(Startup, light::equip);
             let fit = light::fit_quality.run_if(resource_changed::<Quality>);
-            app.add_systems(Update, (fit, scene::compose, light::light_craft).chain().in_set(Phase::Place));
+            let compose = (scene::compose.run_if(indoors::scenery_is_wanted), indoors::shut_out_the_day).chain();
+            app.add_systems(Update, (fit, compose, light::light_craft).chain().in_set(Phase::Place));
             app.add_systems(PostUpdate, scene::add_craft_light.after(SimulationLightSystems::UpdateLightFrusta));
         })
     }
