@@ -18,8 +18,8 @@ use worldline_planet::Body;
 
 /// The course is first looked at after this share of the flight, and then whenever what is left has fallen to the second.
 const LOOKS: (f64, f64) = (0.05, 0.4);
-/// With less than this share of the flight left, only the periapsis is worth a correction.
-const LATE: f64 = 0.12;
+/// With less than this share of the flight left, only the periapsis is worth more than that many m/s.
+const LATE: (f64, f64) = (0.12, 2.0);
 /// A miss that costs less than this many m/s to mend is left to a later look.
 const TRIFLE: f64 = 0.02;
 const MOST_DEPARTURES: u8 = 3;
@@ -195,10 +195,10 @@ impl Voyage {
         // A path that misses altogether is first brought back to the pass that was planned.
         let (normal, time) = if arrival.inside { (None, None) } else { (Some(cruise.prefer), Some(cruise.arrival)) };
         let time = self.asked.transfer.dates.arrive.filter(|_| goal.longitude.is_none()).or(time);
-        let late = arrival.inside && left < LATE * cruise.flight && !matches!(goal.route.end, End::Onward(_));
-        let mark = |arrival: &Arrival| match goal.mark(arrival, cruise.prefer, (cruise.arrival, cruise.flight)) {
-            asked if late => Mark { normal: None, time: None, ..asked },
-            asked => Mark { time: asked.time.or(time), normal: asked.normal.or(normal), ..asked },
+        let late = arrival.inside && left < LATE.0 * cruise.flight && !matches!(goal.route.end, End::Onward(_));
+        let mark = |arrival: &Arrival| {
+            let asked = goal.mark(arrival, cruise.prefer, (cruise.arrival, cruise.flight));
+            Mark { time: asked.time.or(time), normal: asked.normal.or(normal), ..asked }
         };
         let miss = mark(&arrival)
             .miss(&arrival, asymptote(&arrival.conic).any_normal())
@@ -208,21 +208,22 @@ impl Voyage {
         }
         let solve = |time: Instant| {
             let aimer = Aimer { trial: Trial::new(sense, time), body, expected: cruise.arrival };
-            let solved = || {
-                aimer
-                    .solve(Vector::ZERO, &mark)
-                    .or_else(|| aimer.solve(Vector::ZERO, &|arrival| Mark { time: None, ..mark(arrival) }))
+            let whole = aimer.solve(Vector::ZERO, &mark).filter(|delta_v| !late || delta_v.norm() < LATE.1);
+            let less = |arrival: &Arrival| Mark {
+                time: None,
+                normal: mark(arrival).normal.filter(|_| !late),
+                ..mark(arrival)
             };
-            (time < cruise.arrival).then(solved).flatten()
+            whole.or_else(|| aimer.solve(Vector::ZERO, &less)).filter(|_| time < cruise.arrival)
         };
         // Half a turn before the pass, a burn has little hold on its plane.
         let cheaper_later = |size: f64| {
             size > 2.0
-                && left * LOOKS.1 > LATE * cruise.flight
+                && left * LOOKS.1 > LATE.0 * cruise.flight
                 && look.and_then(solve).is_some_and(|later| later.norm() < size)
         };
         match at_once(sense, solve) {
-            Some((delta_v, _)) if cheaper_later(delta_v.norm()) => Ok(Next::Again),
+            Some((delta_v, _)) if delta_v == Vector::ZERO || cheaper_later(delta_v.norm()) => Ok(Next::Again),
             Some((delta_v, time)) => Ok(Next::Burn(delta_v, time)),
             None if !arrival.inside => lost(self),
             None if look.is_some() || (arrival.conic.periapsis() - radius).abs() < 1e-3 * radius => Ok(Next::Again),
@@ -247,7 +248,7 @@ impl Voyage {
                 let (next, way) = next_hop(system, to, system.find(&self.asked.transfer.to)?);
                 // Far out, turning towards a moon is cheap. Leaving again is cheapest from a low orbit, which suits any date.
                 let apoapsis =
-                    (way == Way::Down).then(|| (3.0 * next.orbit_range.1).min(0.3 * to.soi).max(next.orbit_range.0));
+                    (way == Way::Down).then(|| (8.0 * next.orbit_range.1).min(0.3 * to.soi).max(next.orbit_range.0));
                 self.stage = Stage::Braking(Capture { apoapsis }.planner(sense));
                 (self.asked.transfer.dates, self.departures) = (Dates::default(), 0);
                 Ok(Next::Again)
