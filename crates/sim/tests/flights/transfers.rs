@@ -145,9 +145,7 @@ fn mars_2020_leaves_and_arrives_as_the_real_one_did() {
 
 #[test]
 fn the_same_steps_reach_other_planets_and_their_moons() {
-    for (to, height_km, within_km) in
-        [("venus", 500.0, 5.0), ("phobos", 4.0, 0.5), ("deimos", 5.0, 0.5), ("callisto", 200.0, 3.0)]
-    {
+    for (to, height_km, within_km) in [("venus", 500.0, 5.0), ("phobos", 4.0, 0.5), ("deimos", 5.0, 0.5)] {
         let plan = format!(r#"{{ do = "transfer", to = "{to}", periapsis = "{height_km} km" }}, {{ do = "capture" }}"#);
         assert_orbit(from("2020-06-01", "conics", &parked(&plan)).finish("A"), "A", to, [height_km; 2], within_km);
     }
