@@ -10,6 +10,8 @@ mod plume;
 mod pose;
 mod skin;
 mod smoke;
+#[cfg(test)]
+mod tests;
 mod workshop;
 
 pub use canopy::trail;

@@ -23,7 +23,7 @@ const PLASMA_FLUX: [f64; 2] = [6e4, 2.5e6];
 const PLASMA_SPEED: f32 = 1800.0;
 
 /// What the brightest wake sheds on the craft.
-const WAKE_LUX: f32 = 9e4;
+const WAKE_LUX: f32 = 1.6e4;
 
 /// A child of a [`Hull`]. Nozzles are in the craft's axes.
 #[derive(Component, Clone, Copy)]
@@ -149,13 +149,9 @@ fn flame(bearing: &Bearing, bank: usize, nozzle: Nozzle, pivot: Option<Vec3>) ->
         let gas = Gas { depth: 4.0f32.lerp(0.4, thin.powi(3)) * thickness, ragged: 0.3, diamonds, ..gas };
         from_nozzle(nozzle, (17.0 - 8.0 * thin) * stretch, 1.2 + 2.6 * thin * thin, gas)
     } else {
-        let gas = Gas {
-            depth: 3.2f32.lerp(0.45, thin.powi(2)) * thickness * soot.sqrt(),
-            ragged: 1.0 - 0.45 * thin,
-            lead: 2.5 * (1.0 - thin * thin),
-            ..gas
-        };
-        from_nozzle(nozzle, (29.0 + 12.0 * thin) * stretch, 2.7 + 15.0 * thin.powi(3), gas)
+        let gas =
+            Gas { depth: 3.2f32.lerp(0.45, thin.powi(2)) * thickness * soot.sqrt(), ragged: 1.0 - 0.45 * thin, lead: 2.5 * (1.0 - thin * thin), ..gas };
+        from_nozzle(nozzle, (29.0 + 12.0 * thin) * stretch, if bank.engine.solid { 4.6 } else { 2.7 } + 15.0 * thin.powi(3), gas)
     })
 }
 

@@ -88,7 +88,7 @@ impl<'a> Bearing<'a> {
     }
 
     /// `elapsed` is the time since `pose` was right.
-    fn follow(&self, simulation: &Simulation, index: usize, mut pose: Pose, elapsed: f32) -> (Pose, Heat) {
+    pub fn follow(&self, simulation: &Simulation, index: usize, mut pose: Pose, elapsed: f32) -> (Pose, Heat) {
         let (vehicle, structure) = (&self.craft.vehicle, self.craft.vehicle.structure());
         let (part, condition, ease) =
             (&structure.parts()[index], vehicle.condition_of(index), 1.0 - (-elapsed / LAG).exp());

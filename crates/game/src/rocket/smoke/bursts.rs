@@ -110,7 +110,8 @@ fn dust(seed: u32, age: f32, size: f32, colour: Vec3, life: f32) -> Puff {
     let out = size * (0.3 + (0.3 + 0.7 * chance(seed, 1)) * eased(age, 0.15 * life));
     let radius = 0.4 * out * (0.6 + 0.6 * chance(seed, 2));
     let opacity = 0.5 * (8.0 * age).min(1.0) * fading(age, life);
-    Puff::new(seed, around(0.4 * radius, out, TAU * chance(seed, 0)), radius, colour, opacity)
+    let centre = around(0.3 * radius, out, TAU * chance(seed, 0));
+    Puff { streak: 0.4 * centre.with_x(0.0), ..Puff::new(seed, centre, radius, colour, opacity) }
 }
 
 fn burst(cloud: &mut Cloud, simulation: &Simulation, eye: &Eye, event: &Event, soil: Vec3) -> Option<()> {

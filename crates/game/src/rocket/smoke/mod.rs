@@ -49,6 +49,8 @@ struct Puff {
     glow: Vec3,
     /// Which way the cloud's surface faces here; shorter for a puff that lies deeper.
     outward: Vec3,
+    /// How far it is drawn out each way by its own speed.
+    streak: Vec3,
     /// In radians.
     rolled: f32,
 }
@@ -90,7 +92,7 @@ impl Material for Vapour {
 
 impl Puff {
     fn new(seed: u32, centre: Vec3, radius: f32, colour: Vec3, opacity: f32) -> Self {
-        Self { seed, centre, radius, colour, opacity, glow: Vec3::ZERO, outward: Vec3::ZERO, rolled: 0.0 }
+        Self { seed, centre, radius, colour, opacity, glow: Vec3::ZERO, outward: Vec3::ZERO, streak: Vec3::ZERO, rolled: 0.0 }
     }
 }
 
@@ -99,7 +101,7 @@ impl Cloud {
     fn add(&mut self, frame: Transform, grounded: bool, puffs: impl IntoIterator<Item = Puff>) {
         self.0.extend(puffs.into_iter().filter(|puff| puff.opacity > 0.004 && puff.radius > 0.0).map(|puff| {
             let placed =
-                Puff { centre: frame.transform_point(puff.centre), outward: frame.rotation * puff.outward, ..puff };
+                Puff { centre: frame.transform_point(puff.centre), outward: frame.rotation * puff.outward, streak: frame.rotation * puff.streak, ..puff };
             (placed, if grounded { puff.centre.x } else { 1e3 * puff.radius })
         }));
     }
@@ -116,9 +118,11 @@ fn mesh(puffs: &[(Puff, f32)], lens: Quat, daylight: &Daylight) -> Mesh {
         let sunlit = (0.7 + 0.55 * puff.outward.dot(daylight.to_sun)).clamp(0.12, 1.0);
         // It thins out as the eye nears it, rather than filling the window.
         let opacity = puff.opacity * (puff.centre.length() / puff.radius - 1.5).clamp(0.0, 1.0);
+        let lengthwise = puff.streak.reject_from(puff.centre).normalize_or_zero();
         let picture = UVec2::new(puff.seed % 2, puff.seed / 2 % 2).as_vec2();
         for corner in [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)] {
-            positions.push(puff.centre + turn * corner.extend(0.0) * puff.radius);
+            let out = turn * corner.extend(0.0);
+            positions.push(puff.centre + out * puff.radius + puff.streak * out.dot(lengthwise));
             uvs.push((picture + 0.5 + 0.5 * corner) / 2.0);
             suns.push((sun * sunlit).extend(height / puff.radius + corner.dot(up.xy())));
         }
@@ -207,5 +211,31 @@ pub fn drift(
             *layer = mesh(share, wide_turn(eye.orientation).as_quat(), &daylight);
             vapour.light = [light[0], light[1] + fill, light[2] + fill].map(|colour| colour.extend(0.0));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::tests::{open, wait};
+    use worldline_orbit::Vector;
+
+    #[test]
+    fn the_launch_cloud_comes_back_with_a_rewind() {
+        let mut session = open("orbit", true);
+        let start = session.situation(session.craft().unwrap());
+        let eye = Eye::looking(start.body.id, start.rigid.state.position, Vector::X, Vector::Z);
+        let seen = |session: &Session| {
+            let mut cloud = Cloud::default();
+            bursts::gather(&mut cloud, &session.simulation, &eye, Vec3::ONE);
+            cloud.0.iter().map(|(puff, _)| (puff.centre, puff.radius, puff.opacity)).collect::<Vec<_>>()
+        };
+        assert!(seen(&session).is_empty());
+        wait(&mut session, 5.0);
+        let (then, cloud) = (session.simulation.now(), seen(&session));
+        wait(&mut session, 5.0);
+        assert!(!cloud.is_empty() && seen(&session) != cloud);
+        session.simulation = session.simulation.replayed_to(then);
+        assert!(seen(&session) == cloud);
     }
 }

@@ -159,21 +159,17 @@ impl Source<'_> {
         let strength = Some((1.0 - height / (1.6 * size)) * down).filter(|strength| *strength > 0.0)?;
         let launching = pad_at(self.simulation, (situation.body.id, here)).is_some() && self.bearing.velocity.x >= 0.0;
         let (in_air, colour) = (situation.air.density > 1e-3, if ground.water.is_some() { STEAM } else { soil });
-        let (life, swell, opacity) = if in_air { (2.5, 0.3, 0.6) } else { (0.6, 0.16, 0.3) };
+        let (life, swell, opacity) = if in_air { (2.5, 0.3, 0.6) } else { (0.6, 0.06, 0.26) };
         let grain = |(seed, age): (u32, f32)| {
             let out = size * (0.08 + if in_air { age.sqrt() } else { 1.5 * age }) * (0.6 + 0.6 * chance(seed, 1));
-            let centre = around(0.3 * swell * out, out, TAU * chance(seed, 0));
-            Puff::new(
-                seed,
-                centre,
-                swell * out + 0.03 * size,
-                colour,
-                opacity * strength * (1.0 - age) * (8.0 * age).min(1.0),
-            )
+            let centre = around(0.5 * swell * out, out, TAU * chance(seed, 0));
+                        let opacity = opacity * strength * (1.0 - age) * (8.0 * age).min(1.0);
+            let streak = centre.with_x(0.0) * if in_air { 0.0 } else { 0.75 };
+            Puff { streak, ..Puff::new(seed, centre, swell * out + 0.015 * size, 1.3 * colour, opacity) }
         };
         let frame =
             ground_frame(self.simulation, self.eye, (situation.body.id, Place { altitude: ground.surface(), ..here }));
-        cloud.add(frame, true, stream(self.seconds(), if launching && in_air { 0 } else { 110 }, life).map(grain));
+        cloud.add(frame, true, stream(self.seconds(), if launching && in_air { 0 } else { 150 }, life).map(grain));
         Some(())
     }
 }
