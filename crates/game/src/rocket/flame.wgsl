@@ -69,8 +69,8 @@ fn exhaust(at: vec3f, slenderness: f32) -> vec4f {
     let cell = down * slenderness / (2.6 * gas.nozzle);
     let diamond = gas.diamonds * left * saturate(1.0 - 2.2 * abs(fract(cell) - 0.6) - 1.5 * length(at.yz) / gas.nozzle);
     let heat = saturate(1.5 * body * left * sqrt(packed) * (1.0 + 0.45 * churn) * (1.0 - 0.45 * gas.diamonds) + 3.0 * diamond);
-    let colour = mix(gas.fringe * (0.45 + 1.3 * heat), gas.core, heat * heat * heat);
-    let density = mix(body * left * sqrt(packed), body * body * left * left * (0.12 + packed), gas.thin);
+    let colour = mix(gas.fringe * (0.5 + 1.5 * heat) * vec3(1.0, 1.0 + 0.6 * heat, 1.0), gas.core, heat * heat * heat);
+    let density = mix(body * left * sqrt(packed), body * left * left * (0.1 + packed) * saturate(0.8 + 0.9 * churn), gas.thin);
     return vec4(colour, gas.depth * (density * begun + 9.0 * diamond) / width);
 }
 

@@ -139,7 +139,7 @@ fn flame(bearing: &Bearing, bank: usize, nozzle: Nozzle, pivot: Option<Vec3>) ->
         return pivot.map(|_| from_nozzle(Nozzle { radius: 0.85 * nozzle.radius, ..nozzle }, 22.0, 4.0, ions));
     }
     // With no air to burn on in, the fringe cools to a blue-grey haze.
-    let fringe = fringe.lerp(vec3(0.6, 0.55, 0.85), thin.powi(if bank.engine.solid { 400 } else { 14 }));
+    let fringe = fringe.lerp(vec3(0.6, 0.55, 0.85), thin.powi(if bank.engine.solid { 400 } else { 40 }));
     let gas = Gas { core, fringe, soot: 0.9 * soot * (1.0 - thin.powi(3)), thin: thin.powi(3), ..default() };
     let stretch = (0.4 + 0.6 * setting) * if bank.engine.solid { 1.7 } else { 1.0 };
     // A clean flame in vacuum is all but invisible, and is drawn brighter so that a player can see it burn.
@@ -149,9 +149,18 @@ fn flame(bearing: &Bearing, bank: usize, nozzle: Nozzle, pivot: Option<Vec3>) ->
         let gas = Gas { depth: 4.0f32.lerp(0.4, thin.powi(3)) * thickness, ragged: 0.3, diamonds, ..gas };
         from_nozzle(nozzle, (17.0 - 8.0 * thin) * stretch, 1.2 + 2.6 * thin * thin, gas)
     } else {
-        let gas =
-            Gas { depth: 3.2f32.lerp(0.45, thin.powi(2)) * thickness * soot.sqrt(), ragged: 1.0 - 0.45 * thin, lead: 2.5 * (1.0 - thin * thin), ..gas };
-        from_nozzle(nozzle, (29.0 + 12.0 * thin) * stretch, if bank.engine.solid { 4.6 } else { 2.7 } + 15.0 * thin.powi(3), gas)
+        let gas = Gas {
+            depth: 4.5f32.lerp(0.5, thin.powi(2)) * thickness * soot.sqrt(),
+            ragged: 1.0 - 0.25 * thin,
+            lead: 1.8 * (1.0 - thin * thin),
+            ..gas
+        };
+        from_nozzle(
+            nozzle,
+            (29.0 + 12.0 * thin) * stretch,
+            if bank.engine.solid { 4.6 } else { 3.3 } + 19.0 * thin.powi(3),
+            gas,
+        )
     })
 }
 

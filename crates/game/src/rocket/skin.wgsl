@@ -123,7 +123,7 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
         case FOIL: {
             let warped = at + 0.16 * broad.xy;
             let facets = crumple(warped * vec2(5.0, 3.0)) * resolved(0.25, coarsest) + 0.8 * crumple(warped.yx * vec2(9.0, 17.0)) * resolved(0.08, coarsest);
-            tilt = 0.42 * facets.xy + 0.45 * broad.yz;
+            tilt = 0.6 * facets.xy + 0.5 * broad.yz;
             colour *= 0.9 + 0.2 * facets.z;
             metallic = 0.85;
             roughness = 0.36;
@@ -145,8 +145,8 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
             let cell = vec2(0.09, 0.15);
             colour *= 1.0 + 0.6 * (chance(floor(at / cell)).x - 0.5) * resolved(0.1, coarsest);
             colour = mix(colour, vec3(0.3, 0.3, 0.34), 0.8 * lines(at, cell, 0.006, pixel));
-            roughness = 0.3;
-            reflectance = 0.6;
+            roughness = 0.17;
+            reflectance = 0.45;
         }
         case GLASS: {
             roughness = 0.12;

@@ -99,13 +99,13 @@ fn saloon(model: &mut Model, form: &Form) {
 /// Never meets air, so it is all flat panels. Its crew stand, and look down and out toward +z.
 fn lander(model: &mut Model, form: &Form) {
     let Form { top, bottom, length, coat, .. } = *form;
-    let (radius, panel) = (bottom.y, Coat(Surface::Paint, coat.1 * vec3(0.72, 0.72, 0.66)));
+    let (radius, panel) = (bottom.y, Coat(Surface::Plates, coat.1 * vec3(0.66, 0.65, 0.58)));
     let outline =
         [(0.0, 0.0), (0.0, 0.72 * top.y), (-0.28 * length, 0.95 * radius), (bottom.x, 0.9 * radius), (bottom.x, 0.0)];
     model.facets(&outline, 8, |row, side| match (row, side) {
         (1, 0 | 4) | (2, 5 | 7) => BLANKET,
         (2, 0 | 4) => coat.of(Surface::Metal),
-        _ => panel.of(Surface::Panels).shaded(1.0 - 0.18 * (side % 2) as f32),
+        _ => panel.of(Surface::Panels).shaded(0.75 - 0.3 * (side % 2) as f32),
     });
 
     // The face is a drum that lies along z.
@@ -114,7 +114,9 @@ fn lander(model: &mut Model, form: &Form) {
     let lying = Transform::from_translation(centre).with_rotation(Quat::from_rotation_y(-FRAC_PI_2));
     model.within(lying, |model| {
         let outline = [(front, 0.0), (front, 0.86 * face), (0.85 * front, face), (0.0, face), (0.0, 0.0)];
-        model.facets(&outline, 12, |row, side| if row == 1 && side % 3 > 0 { BLANKET } else { panel });
+        model.facets(&outline, 12, |row, side| {
+            if row == 1 && side % 3 > 0 { BLANKET } else { panel.shaded(1.0 - 0.13 * (side * 5 % 4) as f32) }
+        });
     });
     let on_face = |up: f32, right: f32, out: f32| centre + vec3(up * face, right * face, front + out * face);
     for side in [-1.0, 1.0] {
@@ -122,15 +124,15 @@ fn lander(model: &mut Model, form: &Form) {
             let corners = [(0.2, -0.18), (0.2, 0.27), (-0.24, -0.14), (-0.24, -0.14)];
             corners.map(|(up, right)| on_face(0.27 + size * up, side * (0.43 + size * right), out))
         };
-        model.sheet(SOOT, triangle(1.45, 0.004), centre);
-        model.sheet(Coat(Surface::Glass, vec3(0.03, 0.05, 0.08)), triangle(0.9, 0.008), centre);
+        model.sheet(SOOT, triangle(1.15, 0.004), centre);
+        model.sheet(Coat(Surface::Glass, vec3(0.012, 0.018, 0.028)), triangle(0.8, 0.008), centre);
     }
     let ridge = |up: f32, half: f32, out: f32| {
         [(-half, 0.0), (-0.6 * half, out), (0.6 * half, out), (half, 0.0)].map(|(right, out)| on_face(up, right, out))
     };
     model.prism(panel.shaded(0.85), ridge(0.85, 0.14, 0.3), ridge(-0.1, 0.17, 0.12));
     model.block(BLACK, on_face(-0.14, -0.36, 0.0), on_face(-0.84, 0.36, 0.04));
-    model.block(coat.of(Surface::Metal), on_face(-0.18, -0.32, 0.0), on_face(-0.8, 0.32, 0.06));
+    model.block(panel.shaded(0.55), on_face(-0.18, -0.32, 0.0), on_face(-0.8, 0.32, 0.06));
     model.pipe(HANDRAIL, &[on_face(-0.4, 0.22, 0.08), on_face(-0.6, 0.22, 0.08)], 0.015);
 
     // A radar over the face, a dish for home, and two aerials.

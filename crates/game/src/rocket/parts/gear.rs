@@ -60,7 +60,7 @@ fn leg(kit: &mut Kit, form: &Form, limb: Limb, foot: f32) {
             ladder(model, 1.25 * length, 1.9 * girth);
         }
     });
-    strut(kit, limb, limb.hip, 1.0, rod(STEEL.shaded(1.4), 0.62 * girth));
+    strut(kit, limb, limb.hip, 1.0, rod(sleeve.shaded(0.6), 0.66 * girth));
     kit.add(Joint::Foot(limb), |model| {
         let pad =
             [(0.3, 0.0), (0.2, 0.5), (-0.45, 0.9), (-0.4, 2.3), (-0.15, 2.6), (-0.5, 2.55), (-0.85, 2.0), (-1.0, 0.0)];

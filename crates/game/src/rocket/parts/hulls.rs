@@ -170,7 +170,7 @@ fn equipment_deck(model: &mut Model, form: &Form) {
     let outline = [(top.x, 0.0), (top.x, 0.86 * top.y), (bottom.x, 0.74 * top.y), (bottom.x, 0.0)];
     model.facets(&outline, 8, |_, _| coat.of(Surface::Foil).shaded(2.0));
     let bulge = 0.42 * top.y;
-    for (side, shell) in [(1.0, WHITE.of(Surface::Matt).shaded(0.55)), (-1.0, BLANKET)] {
+    for (side, shell) in [(1.0, SILVER.shaded(0.6)), (-1.0, BLANKET)] {
         let rows = [(1.0, 0.0), (0.95, 0.5), (0.4, 1.0), (-0.4, 1.0), (-0.95, 0.5), (-1.0, 0.0)];
         model.within(Transform::from_xyz(bottom.x + 0.8 * bulge, side * 0.86 * top.y, 0.0), |model| {
             let facet = |row: usize, at: u32| {

@@ -92,7 +92,17 @@ impl Material for Vapour {
 
 impl Puff {
     fn new(seed: u32, centre: Vec3, radius: f32, colour: Vec3, opacity: f32) -> Self {
-        Self { seed, centre, radius, colour, opacity, glow: Vec3::ZERO, outward: Vec3::ZERO, streak: Vec3::ZERO, rolled: 0.0 }
+        Self {
+            seed,
+            centre,
+            radius,
+            colour,
+            opacity,
+            glow: Vec3::ZERO,
+            outward: Vec3::ZERO,
+            streak: Vec3::ZERO,
+            rolled: 0.0,
+        }
     }
 }
 
@@ -100,8 +110,12 @@ impl Cloud {
     /// Adds puffs that are given in `frame`. If it is `grounded`, its x is the height above the ground.
     fn add(&mut self, frame: Transform, grounded: bool, puffs: impl IntoIterator<Item = Puff>) {
         self.0.extend(puffs.into_iter().filter(|puff| puff.opacity > 0.004 && puff.radius > 0.0).map(|puff| {
-            let placed =
-                Puff { centre: frame.transform_point(puff.centre), outward: frame.rotation * puff.outward, streak: frame.rotation * puff.streak, ..puff };
+            let placed = Puff {
+                centre: frame.transform_point(puff.centre),
+                outward: frame.rotation * puff.outward,
+                streak: frame.rotation * puff.streak,
+                ..puff
+            };
             (placed, if grounded { puff.centre.x } else { 1e3 * puff.radius })
         }));
     }

@@ -163,7 +163,7 @@ impl Source<'_> {
         let grain = |(seed, age): (u32, f32)| {
             let out = size * (0.08 + if in_air { age.sqrt() } else { 1.5 * age }) * (0.6 + 0.6 * chance(seed, 1));
             let centre = around(0.5 * swell * out, out, TAU * chance(seed, 0));
-                        let opacity = opacity * strength * (1.0 - age) * (8.0 * age).min(1.0);
+            let opacity = opacity * strength * (1.0 - age) * (8.0 * age).min(1.0);
             let streak = centre.with_x(0.0) * if in_air { 0.0 } else { 0.75 };
             Puff { streak, ..Puff::new(seed, centre, swell * out + 0.015 * size, 1.3 * colour, opacity) }
         };
