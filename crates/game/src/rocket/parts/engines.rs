@@ -98,7 +98,7 @@ fn liquid(model: &mut Model, form: &Form) {
     let stain = |at| vec3(0.42, 0.28, 0.17).lerp(vec3(0.2, 0.2, 0.23), (2.2 * down(at)).min(1.0));
     model.turn_shaded(Surface::Tubes, &bell[..=joint], ROUND, stain);
     if for_vacuum {
-        model.turn_shaded(Surface::Furnace, &bell[joint..], ROUND, |at| vec3(0.52 - 0.42 * down(at), 0.11, 0.0));
+        model.turn_shaded(Surface::Furnace, &bell[joint..], ROUND, |at| vec3(0.6 - 0.46 * down(at), 0.06, 0.0));
     } else {
         model.turn(Coat(Surface::Metal, vec3(0.13, 0.125, 0.13)), &bell[joint..], ROUND);
     }

@@ -101,8 +101,12 @@ fn spray(seed: u32, age: f32, size: f32, speed: f32) -> Puff {
     let (way, thrown) = (direction(seed, 0.35), speed * (0.3 + 0.7 * chance(seed, 2)));
     let height = (way.x * thrown * age - 3.5 * age * age).max(0.0);
     let centre = way.with_x(0.0) * (size + 0.7 * thrown * eased(age, 1.2)) + Vec3::X * height;
-    let radius = (0.4 * size + 0.16 * speed * age.sqrt()) * (0.6 + 0.6 * chance(seed, 3));
-    Puff { outward: way, ..Puff::new(seed, centre, radius, STEAM, 0.9 * fading(age, 2.0 + 0.3 * speed)) }
+    let radius = (0.25 * size + 0.08 * speed * age.sqrt()) * (0.6 + 0.6 * chance(seed, 3));
+    Puff {
+        outward: way,
+        streak: 0.6 * (centre - way.with_x(0.0) * size),
+        ..Puff::new(seed, centre, radius, STEAM, 0.6 * fading(age, 2.0 + 0.3 * speed))
+    }
 }
 
 /// A ring that rolls out along the ground to `size`.

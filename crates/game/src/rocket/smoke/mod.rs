@@ -212,7 +212,9 @@ pub fn drift(
         for (puff, _) in &mut puffs {
             let apart = puff.centre.distance_squared(at) + puff.radius.powi(2) + (3.0 * lamp.radius).powi(2);
             // The cloud itself keeps the light from its far parts.
-            puff.glow += 9.0 * puff.colour * colour / apart * (-apart.sqrt() / (30.0 * lamp.radius)).exp();
+            let lit = 9.0 * puff.colour * colour / apart * (-apart.sqrt() / (30.0 * lamp.radius)).exp();
+            // At night it would burn out, where a camera would close down.
+            puff.glow += lit / (1.0 + 0.5 * lit.max_element());
         }
     }
     let behind = flame.map_or(0, |(_, at)| puffs.partition_point(|(puff, _)| puff.centre.length() > at.length()));
