@@ -5,6 +5,7 @@ use crate::eye::Eye;
 use crate::frame::Phase;
 use crate::intent::{Input, Intent};
 use crate::keys::Levers;
+use crate::routes::Routes;
 use crate::screen::{Screen, View, showing};
 use crate::screenshot::Still;
 use crate::session::{Opened, Session};
@@ -15,6 +16,7 @@ use worldline_flight::Local;
 use worldline_input::quantity::AU;
 use worldline_orbit::{BodyId, Instant, Rotation, Vector};
 use worldline_planet::Body;
+use worldline_sim::route::Route;
 use worldline_sim::{Craft, CraftId, Status};
 
 /// Radians for each pixel that the mouse is dragged, and for each second that an arrow key is held.
@@ -24,6 +26,7 @@ const KEY_RATE: f64 = 1.2;
 const CLEARANCE: f64 = 1.7;
 /// In metres.
 const FREE_RANGE: f64 = 1e5;
+const TOOL_LIFT: f64 = 0.11;
 const STEEPEST: f64 = 1.55;
 /// The flight view's own distance, in radii of the craft.
 const FRAMING: f64 = 4.1;
@@ -74,6 +77,8 @@ pub struct Rig {
     pub focus: Option<BodyId>,
     /// The framing distance of the flight view, and its middle along the craft, which ease over at staging.
     framing: Option<(f64, f64)>,
+    /// In radians: how far the map looks down, to keep its subject above a tool.
+    lift: f64,
     /// The body that the map was framed for, and the distance that did so.
     map_framing: Option<(BodyId, f64)>,
 }
@@ -177,20 +182,31 @@ impl Rig {
         -Look { pitch: look.pitch - dip.min(1.2), ..*look }.forward(axes) * (framing * look.zoom)
     }
 
-    fn survey(&mut self, session: &Session) -> Eye {
+    /// Until the player zooms, the framing follows the route, by `easing` of the way in this frame.
+    fn survey(&mut self, session: &Session, route: Option<&Route>, easing: f64) -> Eye {
         let (system, now) = (session.simulation.system(), session.simulation.now());
         let body = system.body(self.map_center(session));
         let near = session.craft().filter(|craft| craft.center() == body.id).map(|craft| session.situation(craft));
         let fit = || {
             let conic = near.map(|situation| situation.conic());
             let reach = conic.map_or(0.0, |conic| conic.apoapsis().unwrap_or(3.0 * conic.start.position.norm()));
+            let planned = route
+                .into_iter()
+                .flat_map(|route| &route.stretches)
+                .filter(|stretch| near.is_some() && stretch.center == body.id && stretch.until > now);
+            let reach = planned.map(|stretch| stretch.state_at(stretch.until).position.norm()).fold(reach, f64::max);
             let least = if body.parent.is_some() { 1.05 * body.shape.radii.max() } else { 1.6 * AU };
             3.2 * reach.min(body.soi).max(least)
         };
         if self.map_framing.take_if(|(framed, _)| *framed != body.id).is_some() {
             self.map = self.map.map(|look| Look { zoom: 1.0, ..look });
         }
-        let (_, framing) = *self.map_framing.get_or_insert_with(|| (body.id, fit()));
+        let (_, framing) = self.map_framing.get_or_insert_with(|| (body.id, fit()));
+        if self.map.is_some_and(|look| look.zoom == 1.0) {
+            let wanted = fit();
+            *framing *= (framing.clamp(0.9 * wanted, 1.3 * wanted) / *framing).powf(easing);
+        }
+        let framing = *framing;
         // Close to a body its own pole is up, and among the planets the ecliptic's.
         let distance = framing * self.map.map_or(1.0, |look| look.zoom);
         let far = ((distance / (30.0 * body.shape.radii.max())).log10() / 1.5).clamp(0.0, 1.0);
@@ -318,12 +334,20 @@ fn aim(
     screen: Res<Screen>,
     time: Res<Time<Real>>,
     still: Option<Res<Still>>,
+    routes: Res<Routes>,
     mut rig: ResMut<Rig>,
     mut eye: ResMut<Eye>,
 ) {
     let easing = if still.is_some() { 1.0 } else { 1.0 - (-time.delta_secs_f64() / 1.5).exp() };
     *eye = match session.craft().filter(|_| screen.view == View::Flight) {
         Some(craft) => rig.follow(&session, craft, easing),
-        None => rig.survey(&session),
+        None => rig.survey(
+            &session,
+            session.active.and_then(|craft| routes.of(craft)),
+            if screen.has_tool { 0.0 } else { 1.0 - (1.0 - easing).powi(3) },
+        ),
     };
+    let lift = if screen.has_tool && screen.view == View::Map { TOOL_LIFT } else { 0.0 };
+    rig.lift = lift + (rig.lift - lift) * (1.0 - easing).powi(20);
+    eye.orientation = eye.orientation * Rotation::by(Vector::X * -rig.lift);
 }

@@ -3,13 +3,14 @@
 use crate::frame::{Now, Phase};
 use crate::intent::{Input, Intent};
 use crate::interface::words;
+use crate::routes::Routes;
 use crate::screen::Screen;
 use crate::screenshot::{Loading, Still};
 use crate::session::{Opened, Session};
 use bevy::prelude::*;
 use std::time::Duration;
 use worldline_orbit::{Instant, time::DAY};
-use worldline_sim::{Craft, Event, Simulation, Status, Stop, What};
+use worldline_sim::{Craft, CraftId, Event, Simulation, Status, Stop, What};
 
 pub const RATES: [f64; 12] = [1.0, 2.0, 5.0, 10.0, 50.0, 100.0, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
 /// Warp ends this many seconds before what a commanded craft is about to meet or do.
@@ -30,6 +31,8 @@ pub struct Clock {
     pub warp: usize,
     /// The moment being warped to, and the rate that gets there in good time.
     pub goal: Option<(Instant, f64)>,
+    /// A craft whose plan is being warped through, so that only a failure of it stops the warp.
+    trusted: Option<CraftId>,
     /// The clock goes no further than this in one frame.
     pub alarm: Option<Instant>,
     /// Simulated seconds a real second, lately.
@@ -70,7 +73,7 @@ impl Clock {
     }
 
     fn set_warp(&mut self, warp: usize) {
-        (self.warp, self.goal) = (warp.min(RATES.len() - 1), None);
+        (self.warp, self.goal, self.trusted) = (warp.min(RATES.len() - 1), None, None);
         self.achieved = self.rate();
     }
 
@@ -87,11 +90,15 @@ impl Clock {
         let rate = self.rate().min((10.0 * self.pace).max(1e4));
         let wanted = from.plus_seconds(rate * seconds);
         let wanted = self.goal.map(|(goal, _)| goal).into_iter().chain(self.alarm).fold(wanted, Instant::min);
-        let warning = warping.then(|| first_warning(simulation, wanted)).flatten();
+        let warning = warping.then(|| first_warning(simulation, wanted, self.trusted)).flatten();
 
         let mut news = None;
         let stop = simulation.advance_while(warning.as_ref().map_or(wanted, |(at, _)| *at), |simulation, events| {
-            let urgent = |event: &&Event| warping && matters(simulation, event);
+            let expected = |event: &Event| {
+                Some(event.craft) == self.trusted
+                    && !matches!(event.what, What::Destroyed { .. } | What::PlanFailed { .. })
+            };
+            let urgent = |event: &&Event| warping && matters(simulation, event) && !expected(event);
             let told = |event| format!("{}: {}", simulation.name_of(event), simulation.describe(event));
             news = events.iter().find(urgent).map(told);
             news.is_none() && began.elapsed() < budget
@@ -123,9 +130,10 @@ pub fn matters(simulation: &Simulation, event: &Event) -> bool {
 }
 
 /// The first moment up to `horizon` that lies just before an event of a commanded craft on rails, and what that is.
-fn first_warning(simulation: &Simulation, horizon: Instant) -> Option<(Instant, String)> {
+fn first_warning(simulation: &Simulation, horizon: Instant, trusted: Option<CraftId>) -> Option<(Instant, String)> {
     let horizon = horizon.plus_seconds(LEAD);
-    let on_rails = simulation.fleet().filter(|craft| craft.is_controllable() && !craft.is_ticking());
+    let on_rails =
+        simulation.fleet().filter(|craft| craft.is_controllable() && !craft.is_ticking() && Some(craft.id) != trusted);
     let events = on_rails.filter_map(|craft| Some((simulation.next_event(craft, horizon)?, craft)));
     let ahead = events.filter(|(event, _)| event.seconds_since(simulation.now()) > LEAD);
     let (event, craft) = ahead.min_by_key(|(event, _)| *event)?;
@@ -134,6 +142,15 @@ fn first_warning(simulation: &Simulation, horizon: Instant) -> Option<(Instant, 
     let what = end.and_then(|end| words::meeting(simulation.system(), craft.center(), end));
     let what = what.unwrap_or("goes on with its plan".into());
     Some((event.plus_seconds(-LEAD), format!("{} {what} in {LEAD} s", craft.name)))
+}
+
+/// When a plan that is flying will next light or stop an engine, meet something, or come down.
+fn next_turn(routes: &Routes, craft: &Craft, now: Instant) -> Option<Instant> {
+    let route = routes.of(craft.id).filter(|route| route.is_whole && craft.follows_plan())?;
+    let mut turns = route.stretches.iter().map(|stretch| stretch.until);
+    turns
+        .find(|turn| turn.seconds_since(now) > 3.0 * LEAD)
+        .filter(|turn| route.steps.last().is_some_and(|last| *turn <= last.ends.plus_seconds(LEAD)))
 }
 
 /// What the craft will next meet or do; failing that, its next apsis.
@@ -153,6 +170,7 @@ pub fn obey(
     mut intents: MessageReader<Intent>,
     mut opened: MessageReader<Opened>,
     session: Res<Session>,
+    routes: Res<Routes>,
     mut clock: ResMut<Clock>,
     mut screen: ResMut<Screen>,
 ) {
@@ -169,6 +187,12 @@ pub fn obey(
                 clock.set_warp(warp);
             }
             Intent::WarpTo(goal) if goal > now => clock.warp_to(goal, now),
+            Intent::WarpToEvent
+                if let Some(turn) = session.craft().and_then(|craft| next_turn(&routes, craft, now)) =>
+            {
+                clock.warp_to(turn.plus_seconds(-LEAD), now);
+                clock.trusted = session.active;
+            }
             Intent::WarpToEvent => {
                 let craft = session.craft().filter(|craft| !craft.is_gone());
                 match craft.and_then(|craft| next_event(simulation, craft)) {

@@ -56,11 +56,11 @@ impl Reference {
 }
 
 impl Helm {
-    /// The active craft's, while that is still there.
+    /// The active craft's, while that is still there and is not the body that the craft is at.
     pub fn target(&self, session: &Session) -> Option<Target> {
         self.targets.get(&session.active?).copied().filter(|target| match target {
             Target::Craft(id) => session.simulation.craft(*id).is_some_and(|craft| !craft.is_gone()),
-            Target::Body(_) => true,
+            Target::Body(id) => session.craft().is_some_and(|craft| craft.center() != *id),
         })
     }
 

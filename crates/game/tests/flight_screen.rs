@@ -10,7 +10,7 @@ const HEADLESS: &str = "cargo run --release -- run orbit";
 
 fn game(arguments: &[&str], home: &tempfile::TempDir) -> Command {
     let mut game = Command::new(env!("CARGO_BIN_EXE_worldline-game"));
-    game.args(arguments).current_dir(home).env("XDG_DATA_HOME", home.path());
+    game.args(arguments).current_dir(home).env("XDG_DATA_HOME", home.path()).env("XDG_CONFIG_HOME", home.path());
     game
 }
 
@@ -129,4 +129,16 @@ fn bad_input_is_refused_before_any_window_is_needed() {
         let (status, message) = refusal(game(arguments, &home).env_remove("DISPLAY"));
         assert!(status == Some(2) && message.contains(expected), "{arguments:?} gave {status:?}: {message}");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_mistake_in_the_settings_is_named_and_the_file_is_left_alone() {
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join("worldline/settings.toml");
+    std::fs::create_dir(home.path().join("worldline")).unwrap();
+    std::fs::write(&file, "frame_times = true\nsolver = \"best\"\n").unwrap();
+    let (status, message) = refusal(game(&[], &home).env_remove("DISPLAY"));
+    assert!(status == Some(2) && message.contains("settings.toml:2: unknown value \"best\""), "{message}");
+    assert!(std::fs::read_to_string(file).unwrap().contains("best"));
 }

@@ -160,8 +160,8 @@ impl Table {
         self.ask("Warp faster", &[Period], Intent::ChangeWarp(1));
         self.ask("Warp slower", &[Comma], Intent::ChangeWarp(-1));
         self.ask("Stop warp", &[Slash], Intent::Warp(0));
-        self.ask("Warp to next event", &[Semicolon, KeyN], Intent::WarpToEvent);
-        self.ask("Warp to a date", &[Quote, KeyJ], Intent::ToggleDateBox);
+        self.ask("Warp to next event", &[KeyU, KeyN], Intent::WarpToEvent);
+        self.ask("Warp to a date", &[KeyC, KeyJ], Intent::ToggleDateBox);
         self.ask("Quick save", &[F5], Intent::QuickSave);
         self.when = When::Always;
         self.ask("Quick load", &[F9], Intent::QuickLoad);
@@ -177,7 +177,7 @@ impl Table {
         self.ask("Next camera", &[KeyV], Intent::NextCamera);
         self.when = When::In(View::Map);
         self.ask("Map to next body", &[Tab], Intent::NextFocus);
-        self.ask("Map to craft", &[Backspace, Backquote], Intent::Focus(None));
+        self.ask("Map to craft", &[Backquote, Backspace], Intent::Focus(None));
 
         (self.section, self.when) = ("Screens", When::AnyView);
         self.ask("Map or flight", &[KeyM], Intent::ToggleView(View::Map));

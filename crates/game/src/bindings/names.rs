@@ -28,17 +28,8 @@ pub fn key_name(key: KeyCode) -> String {
         ShiftRight => "Right Shift",
         ControlLeft => "Ctrl",
         ControlRight => "Right Ctrl",
-        Comma => ",",
-        Period => ".",
-        Slash => "/",
-        Backslash => "\\",
         BracketLeft => "[",
         BracketRight => "]",
-        Minus => "-",
-        Equal => "=",
-        Semicolon => ";",
-        Quote => "'",
-        Backquote => "`",
         _ => {
             let name = format!("{key:?}").replace("Numpad", "Num ");
             return ["Key", "Digit", "Arrow"].iter().fold(name, |name, kind| name.replace(kind, ""));

@@ -45,7 +45,8 @@ impl List {
                 && (search.is_empty() || names.iter().any(|name| name.to_lowercase().contains(&search)))
         };
         let listed: Vec<&Craft> = simulation.fleet().filter(matches).collect();
-        let scroll = ScrollArea::vertical().max_height(ROWS * ROW).min_scrolled_height(ROWS * ROW).auto_shrink(false);
+        let height = (simulation.fleet().count() as f32).min(ROWS) * (ROW + ui.spacing().item_spacing.y);
+        let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
         scroll.show_rows(ui, ROW, listed.len(), |ui, rows| {
             for craft in &listed[rows] {
                 let left = if craft.is_controllable() { words::speed(craft.vehicle.delta_v()) } else { String::new() };

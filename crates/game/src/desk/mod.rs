@@ -35,10 +35,10 @@ pub struct Desk {
 }
 
 pub enum Tool {
-    Burn(Draft),
+    Burn(Box<Draft>),
     Errands,
     Form(autopilot::Form),
-    Porkchop(porkchop::Plot),
+    Porkchop(Box<porkchop::Plot>),
     Fleet(fleet::List),
     Alarms(alarms::Form),
 }
@@ -107,11 +107,13 @@ impl Desk {
             (Wanted::Alarms, ..) => Some(Tool::Alarms(default())),
             (_, _, None) => None,
             (Wanted::Errands, ..) => Some(Tool::Errands),
-            (Wanted::NewBurn(index, at), ..) => Some(Tool::Burn(Draft::new(*index, at.clone()))),
+            (Wanted::NewBurn(index, at), ..) => Some(Tool::Burn(Draft::new(*index, at.clone()).into())),
             (Wanted::NewStep(text), ..) => Some(Tool::Form(autopilot::Form { index: None, text: text.clone() })),
-            (Wanted::Porkchop(to), _, Some(craft)) => porkchop::Plot::new(simulation, craft, *to).map(Tool::Porkchop),
+            (Wanted::Porkchop(to), _, Some(craft)) => {
+                porkchop::Plot::new(simulation, craft, *to).map(|plot| Tool::Porkchop(plot.into()))
+            }
             (Wanted::Step(index), _, Some(craft)) => craft.pilot.plan().get(*index).map(|step| match step.action {
-                Action::Burn(_) => Tool::Burn(Draft::of(*index, step)),
+                Action::Burn(_) => Tool::Burn(Draft::of(*index, step).into()),
                 _ => Tool::Form(autopilot::Form { index: Some(*index), text: step.text(simulation.step_context()) }),
             }),
         };
@@ -169,6 +171,7 @@ fn obey(
                     screen.view = View::Map;
                 }
             }
+            Intent::Replan { hand_over: true, .. } if matches!(desk.tool, Some(Tool::Errands)) => desk.tool = None,
             Intent::Escape if screen.has_tool => desk.tool = None,
             Intent::ToggleGroundTrack => desk.ground_track ^= true,
             _ => {}

@@ -114,7 +114,7 @@ impl Plot {
             clicked
         });
         let chosen = if cheapest.inner { *best } else { pointed.filter(|_| response.clicked()) };
-        asked.extend(chosen.map(|passage| autopilot::passage(matter, self.to, &passage, view.to_orbit)));
+        asked.extend(chosen.and_then(|passage| autopilot::passage(matter, self.to, &passage, view.to_orbit)));
         chosen.is_none()
     }
 
@@ -175,4 +175,32 @@ fn readout(ui: &mut Ui, passage: &Passage, in_tanks: f64) {
             ui.label(theme::text(value, 15.0, colour));
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::harness::Harness;
+    use bevy::prelude::{KeyCode, MouseButton};
+    use bevy_egui::egui::vec2;
+    use worldline_pilot::Action;
+
+    #[test]
+    fn a_click_on_the_plot_becomes_a_transfer_on_those_dates() {
+        let mut game = Harness::open(&["two-planets", "--at", "1h"]);
+        game.press(KeyCode::KeyY);
+        game.click("Choose…");
+        game.click("Mars");
+        game.click("Choose when to leave");
+        // The next window opens late in 2028.
+        assert!(game.sees("2028-1"), "{:?}", game.words());
+
+        let cell = game.find("Into orbit") + vec2(0.0, 120.0);
+        game.point_at(cell);
+        let shown = game.words().into_iter().skip_while(|words| *words != "LEAVE").nth(1).unwrap().to_owned();
+        game.click_at(cell, MouseButton::Left);
+        let plan = game.simulation().fleet().next().unwrap().pilot.remaining();
+        let Action::Transfer(transfer) = &plan[0].action else { panic!("{plan:?}") };
+        assert_eq!(crate::interface::words::day(transfer.dates.depart.unwrap()), shown);
+        assert_eq!((transfer.to.as_str(), plan[1].action.word()), ("mars", "capture"));
+    }
 }

@@ -1,6 +1,6 @@
 //! What is laid over the view for a while: the launch prompt, the report of a loss, a notice.
 
-use super::theme::{self, AMBER, BODY, DIM, GREEN, INK, RED, text};
+use super::theme::{self, AMBER, GREEN, INK, RED, text};
 use super::widgets::{Button, card};
 use super::{outline, tabs, words};
 use crate::desk::Wanted;
@@ -13,17 +13,16 @@ use worldline_sim::report::mission_time;
 use worldline_sim::{Craft, Event, Simulation, Status, What};
 
 pub fn launch(context: &Context, craft: &Craft, asked: &mut Vec<Intent>) {
-    card(context, "launch", Align2::RIGHT_CENTER, vec2(280.0, 0.0), 250.0, |ui| {
+    card(context, "launch", Align2::RIGHT_CENTER, vec2(theme::MARGIN, 0.0), 230.0, |ui| {
         ui.label(text("Ready to launch", 22.0, INK));
-        ui.label(text("The clock waits for you.", BODY, DIM));
-        ui.add_space(4.0);
+
         Button::new("Launch by hand").large().lit(AMBER).ask(ui, Intent::Stage, asked);
         if craft.pilot.remaining().is_empty() {
             Button::new("Tell the autopilot").large().ask(ui, Intent::Tool(Wanted::Errands), asked);
         } else {
             Button::new("Let the plan fly").large().ask(ui, Intent::TogglePlan, asked);
         }
-        Button::new("Keys, and how to reach orbit").large().ask(ui, Intent::ToggleHelp, asked);
+        Button::new("Keys, and a lesson").large().ask(ui, Intent::ToggleHelp, asked);
     });
 }
 

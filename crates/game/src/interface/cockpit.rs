@@ -18,11 +18,9 @@ const WIDTH: f32 = 276.0;
 const BALL: f32 = 156.0;
 /// Below this height over the ground, that is shown in place of the altitude.
 const RADAR_RANGE: f64 = 3000.0;
-const TARGET_HOLDS: [(Bearing, &str); 5] = [
+const TARGET_HOLDS: [(Bearing, &str); 3] = [
     (Bearing::Toward, "Point at the target"),
     (Bearing::Away, "Point away from the target"),
-    (Bearing::Prograde, "Point along the velocity from the target"),
-    (Bearing::Retrograde, "Point against the velocity from the target"),
     (Bearing::Port, "Hold the docking port square to the target's"),
 ];
 const SWITCHES: [(&str, &str); 5] =
@@ -183,7 +181,8 @@ fn switches(ui: &mut Ui, craft: &Craft, asked: &mut Vec<Intent>) {
             Button::new(&label).lit(craft.is_switched(name).then_some(SKY)).ask(ui, Intent::Switch(name.into()), asked);
         }
         if groups.contains(&"abort") {
-            Button::new("Abort").ink(RED).ask(ui, Intent::Abort, asked);
+            // Its key is not named, since on the map that key has another use.
+            asked.extend(Button::new("Abort").ink(RED).show(ui).then_some(Intent::Abort));
         }
     });
 }

@@ -47,7 +47,7 @@ fn record(mut times: ResMut<Times>, time: Res<Time<Real>>) {
 }
 
 fn draw(mut contexts: EguiContexts, times: Res<Times>) -> Result {
-    let area = theme::area("frame times", Align2::CENTER_TOP, vec2(0.0, tabs::BOTTOM)).interactable(false);
+    let area = theme::area("frame times", Align2::CENTER_TOP, vec2(0.0, tabs::BOTTOM + 44.0)).interactable(false);
     area.show(contexts.ctx_mut()?, |ui| {
         theme::glass(ui, 2.0 * FRAMES as f32, 10, |ui| {
             theme::spread(ui, caption("Frame times"), text("median, worst", SMALL, DIM));

@@ -36,16 +36,18 @@ pub fn show(ui: &mut Ui, simulation: &Simulation, craft: &Craft, gauges: &Gauges
         ),
         ("Q", format!("{} kPa", words::number(pressure / 1e3, 1)), pressure / FULL_PRESSURE, "Dynamic pressure".into()),
     ];
+    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 14.0);
     ui.columns(bars.len(), |columns| {
         for (ui, (name, value, share, hint)) in columns.iter_mut().zip(bars) {
             let bar = ui.vertical(|ui| {
-                ui.spacing_mut().item_spacing.y = 1.0;
+                ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
                 theme::spread(ui, caption(name), text(value, SMALL, if share > HIGH { colour(share) } else { INK }));
                 theme::gauge(ui, share, colour(share));
             });
             bar.response.on_hover_text(hint);
         }
     });
+    ui.spacing_mut().item_spacing.x = spacing;
 }
 
 /// Over the view, where it cannot be missed. It beats once the part is near to failing.

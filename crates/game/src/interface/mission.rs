@@ -79,12 +79,12 @@ fn orbit(ui: &mut Ui, situation: &Situation) {
         let colour = if height.is_some_and(|height| height > 0.0) { INK } else { DIM };
         let altitude = height.map_or("none".into(), words::distance);
         let when = match wait {
-            Some(seconds) => words::span(seconds),
-            None if colour == DIM && height.is_some() => "underground".into(),
+            Some(seconds) => format!("in {}", words::span(seconds)),
+            None if colour == DIM && name == "Periapsis" => "underground".into(),
             None if height.is_some() => "passed".into(),
             None => "unbound".into(),
         };
-        theme::spread(ui, text(format!("{name}  {when}"), 12.0, DIM), text(altitude, 14.0, colour));
+        theme::spread(ui, text(format!("{name} {when}"), 12.0, DIM), text(altitude, 14.0, colour));
     }
     theme::reading(ui, "Inclination", format!("{:.2}°", elements.inclination_deg), INK);
 }

@@ -48,6 +48,9 @@ fn field(ui: &mut Ui, key: &Key, text: &mut StepText, simulation: &Simulation) {
     let choices: Vec<(String, String)> = match &key.kind {
         Kind::Choice(choices) => choices.iter().map(|word| (word.to_string(), words::title(word))).collect(),
         Kind::Body => simulation.system().bodies().iter().map(|body| (body.name.clone(), words::body(body))).collect(),
+        Kind::Site => {
+            simulation.system().sites().iter().map(|(name, site)| (name.clone(), site.title.clone())).collect()
+        }
         _ => Vec::new(),
     };
     let unset = match (&key.default, &key.kind) {

@@ -14,7 +14,12 @@ use worldline_pilot::Action;
 pub fn show(ui: &mut Ui, matter: Matter, cue: Option<&Burn>, room: f32, asked: &mut Vec<Intent>) {
     let (craft, now) = (matter.craft, matter.simulation.now());
     let (steps, flying) = (craft.pilot.remaining(), craft.follows_plan());
-    widgets::list(ui, "steps", room.max(HEIGHT), |ui| (0..steps.len()).for_each(|at| step(ui, matter, at, asked)));
+    if !steps.is_empty() {
+        widgets::list(ui, "steps", room.max(HEIGHT), |ui| (0..steps.len()).for_each(|at| step(ui, matter, at, asked)));
+    }
+    if matter.routes.is_rehearsing() && craft.status() != worldline_sim::Status::Flying {
+        widgets::note(ui, "Working out the route…", DIM);
+    }
 
     let failure = matter.route().and_then(|route| route.steps.iter().find_map(|step| step.failure.as_ref()));
     if let Some(failure) = failure {

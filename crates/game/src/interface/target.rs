@@ -49,7 +49,7 @@ pub fn prospect(matter: Matter, after: Option<usize>) -> Option<(String, String,
         let value = if height < 0.0 { format!("{} under", words::distance(-height)) } else { words::distance(height) };
         return Some((format!("{} periapsis", words::body(body)), value, height > 0.0));
     }
-    let approach = approach(matter, after).filter(|_| matter.target != Some(Target::Body(matter.craft.center())))?;
+    let approach = approach(matter, after)?;
     Some(("Closest approach".into(), words::distance(approach.distance), false))
 }
 

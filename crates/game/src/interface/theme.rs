@@ -102,6 +102,14 @@ pub fn room_above(ui: &Ui, below: &str) -> f32 {
     below.map_or(ui.ctx().viewport_rect().bottom(), |below| below.top()) - ui.cursor().top()
 }
 
+/// Where the panels of the flight view and the map were on the last frame.
+pub fn panel_rects(context: &Context) -> Vec<Rect> {
+    let shown = context.memory(|memory| memory.areas().visible_layer_ids());
+    let panels = ["tabs", "time", "log", "cockpit", "mission", "stages", "desk"].map(egui::Id::new);
+    let panels = panels.into_iter().filter(|panel| shown.iter().any(|layer| layer.id == *panel));
+    panels.filter_map(|panel| context.memory(|memory| memory.area_rect(panel))).collect()
+}
+
 /// One line with something at each end.
 pub fn spread(ui: &mut Ui, left: RichText, right: RichText) {
     ui.horizontal(|ui| {

@@ -191,7 +191,7 @@ pub fn note(ui: &mut Ui, words: impl Into<String>, colour: Color32) {
 /// A few choices side by side. Returns whether `value` changed, as all that follow do.
 pub fn segments<T: PartialEq + Clone>(ui: &mut Ui, value: &mut T, choices: &[(T, impl AsRef<str>)]) -> bool {
     let before = value.clone();
-    ui.horizontal(|ui| {
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), HEIGHT), Layout::left_to_right(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let width = share_of_row(ui, choices.len());
         for (choice, label) in choices {

@@ -174,7 +174,7 @@ impl<'a> Chart<'a> {
             if course.size(self.sight) > 1.0 {
                 course.draw(self.sight, line(if powered { 3.5 } else { 2.0 }, faded(colour, strength)));
             }
-            if course.reach(self.sight) > 10.0 && course.size(self.sight) > 12.0 {
+            if course.reach(self.sight) > 16.0 && course.size(self.sight) > 12.0 {
                 let present = stretch.from <= self.now;
                 let datum =
                     if present { mission::apsis_datum(&situation) } else { course.body.shape.equatorial_radius() };
@@ -247,7 +247,10 @@ impl<'a> Chart<'a> {
                     * body
                         .shape
                         .position(worldline_planet::Place { altitude: event.place.altitude.max(0.0), ..event.place });
-            let note = Some(format!("in {}", words::span(event.time.seconds_since(self.now))));
+            let up = body.spin.at(event.time).inertial_from_fixed * event.place.up();
+            let night =
+                if self.system.position(BodyId::SUN, body.id, event.time).dot(up) < 0.0 { ", at night" } else { "" };
+            let note = Some(format!("in {}{night}", words::span(event.time.seconds_since(self.now))));
             if self.sight.points_across(body.shape.radii.max(), at) > 15.0 {
                 self.marks.add(Mark { at, note, ..Mark::new(Symbol::Impact, colour, title, 1) }, None);
             }

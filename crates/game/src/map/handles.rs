@@ -4,8 +4,8 @@ use super::sight::Sight;
 use crate::desk::Matter;
 use crate::desk::burn::{AXES, Draft};
 use crate::interface::icons;
-use crate::interface::theme::{AMBER, INK, NIGHT, faded, line};
-use bevy_egui::egui::{self, Area, Context, CursorIcon, Id, Pos2, Response, Sense, Vec2, vec2};
+use crate::interface::theme::{AMBER, INK, NIGHT, faded, line, panel_rects};
+use bevy_egui::egui::{self, Area, Context, CursorIcon, Id, Order, Pos2, Rect, Response, Sense, Vec2, vec2};
 use worldline_orbit::{Instant, Vector};
 use worldline_sim::route::Foreseen;
 
@@ -18,13 +18,18 @@ fn gain(points: f32) -> f64 {
     f64::from(0.05 * points + (points / 18.0).powi(3))
 }
 
+/// What the handles cover.
+pub fn room(middle: Pos2) -> Rect {
+    Rect::from_center_size(middle, Vec2::splat(2.0 * REACH[0]))
+}
+
+/// One that lies under a panel takes no clicks from it.
 fn grip(context: &Context, name: impl std::hash::Hash + std::fmt::Debug, at: Pos2) -> Response {
+    let (id, size) = (Id::new(("handle", name)), Vec2::splat(GRIP));
+    let area = Area::new(id).fixed_pos(at - 0.5 * size).constrain(false).fade_in(false).default_size(size);
     let area =
-        Area::new(Id::new(("handle", name))).fixed_pos(at - Vec2::splat(GRIP / 2.0)).constrain(false).fade_in(false);
-    let grip = area
-        .default_size(Vec2::splat(GRIP))
-        .show(context, |ui| ui.allocate_exact_size(Vec2::splat(GRIP), Sense::DRAG).1);
-    grip.inner.on_hover_cursor(CursorIcon::Grab)
+        if panel_rects(context).iter().any(|panel| panel.contains(at)) { area.order(Order::Background) } else { area };
+    area.show(context, |ui| ui.allocate_exact_size(size, Sense::DRAG).1).inner.on_hover_cursor(CursorIcon::Grab)
 }
 
 /// `place` gives the offset from the eye of the unburnt orbit at any time.

@@ -40,10 +40,10 @@ impl Marks {
         self.0.push((mark, on_click));
     }
 
-    /// Returns what is under `pointer`.
-    pub fn paint(mut self, sight: &Sight, pointer: Option<Pos2>) -> Option<Pick> {
+    /// Returns what is under `pointer`. No label is put on `kept_clear`.
+    pub fn paint(mut self, sight: &Sight, pointer: Option<Pos2>, kept_clear: Vec<Rect>) -> Option<Pick> {
         self.0.sort_by_key(|(mark, _)| mark.rank);
-        let (mut taken, mut under) = (Vec::new(), Vec::new());
+        let (mut taken, mut drawn, mut under) = (kept_clear, Vec::new(), Vec::new());
         for (mark, pick) in self.0 {
             let itself = if let Symbol::Body(body, _) = mark.symbol { Some(body) } else { None };
             let Some((at, hidden)) = sight.place(mark.at, itself) else { continue };
@@ -53,12 +53,14 @@ impl Marks {
             // The player's own craft is never lost from sight: behind a body it is only dimmed.
             let mark =
                 if hidden { Mark { colour: faded(DIM, 0.7), note: Some("behind".into()), ..mark } } else { mark };
-            // A piece that has barely left its craft would only hide it.
-            if matches!(mark.symbol, Symbol::Craft)
-                && taken.iter().any(|other: &Rect| other.center().distance(at) < 7.0)
-            {
+            // A piece that has barely left its craft would only hide it, and a burn may leave an apsis where it was.
+            let repeats = |(place, title): &(Pos2, String)| {
+                place.distance(at) < 7.0 && (matches!(mark.symbol, Symbol::Craft) || *title == mark.title)
+            };
+            if drawn.iter().any(repeats) {
                 continue;
             }
+            drawn.push((at, mark.title.clone()));
             let reach = mark.symbol.paint(&sight.painter, at, mark.colour);
             let label = mark.label(&sight.painter, at, reach, &taken);
             // A symbol is preferred to a label, and the nearer of two symbols.

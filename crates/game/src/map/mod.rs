@@ -14,6 +14,7 @@ use crate::desk::{Desk, Matter, Tool};
 use crate::eye::Eye;
 use crate::helm::Helm;
 use crate::intent::Intent;
+use crate::interface::theme;
 use crate::routes::Routes;
 use crate::screen::{Screen, View};
 use crate::session::Session;
@@ -23,6 +24,7 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use chart::Chart;
 use picks::Pick;
 use sight::Sight;
+use worldline_sim::route::Foreseen;
 
 /// In points: how near to a path a click must be.
 const NEAR: f32 = 9.0;
@@ -64,7 +66,20 @@ fn draw(
         let edited = if let Some(Tool::Burn(draft)) = &desk.tool { Some(draft.index) } else { None };
         chart.own(matter, edited, pointer);
     }
-    let on_mark = std::mem::take(&mut chart.marks).paint(&sight, pointer);
+    let edited = match (matter, &mut desk.tool) {
+        (Some(matter), Some(Tool::Burn(draft))) if screen.has_panels() => {
+            matter.route().and_then(|route| route.step(draft.index)).map(|burn| (matter, draft, burn))
+        }
+        _ => None,
+    };
+    let marks = std::mem::take(&mut chart.marks);
+    let unburnt = |burn: &Foreseen, time| chart.locate(burn.center, time, burn.orbit.at(time).position);
+    let middle = edited.as_ref().and_then(|(.., burn)| sight.place(unburnt(burn, burn.orbit.epoch), None));
+    let on_mark = marks.paint(
+        &sight,
+        pointer,
+        middle.map(|(at, _)| handles::room(at)).into_iter().chain(theme::panel_rects(context)).collect(),
+    );
     let on_path = chart.on_path.filter(|(distance, ..)| *distance < NEAR && on_mark.is_none());
     if let Some((at, _)) = on_path.and_then(|(_, _, place)| sight.place(place, None)) {
         marks::hover(&sight.painter, at);
@@ -73,11 +88,8 @@ fn draw(
     if picked.is_some() {
         context.set_cursor_icon(CursorIcon::PointingHand);
     }
-    if let (Some(matter), Some(Tool::Burn(draft)), true) = (matter, &mut desk.tool, screen.has_panels())
-        && let Some(burn) = matter.route().and_then(|route| route.step(draft.index))
-    {
-        let place = |time| chart.locate(burn.center, time, burn.orbit.at(time).position);
-        handles::show(context, &sight, matter, draft, burn, place);
+    if let Some((matter, draft, burn)) = edited {
+        handles::show(context, &sight, matter, draft, burn, |time| unburnt(burn, time));
     }
 
     let (pressed, clicked, twice) = context.input(|input| {

@@ -1,9 +1,10 @@
 //! Planning on the map, by mouse and keys.
 
+use crate::clock::Clock;
 use crate::harness::Harness;
 use bevy::prelude::{KeyCode, MouseButton};
 use bevy_egui::egui::{Pos2, vec2};
-use worldline_orbit::BodyId;
+use worldline_orbit::{BodyId, Vector};
 use worldline_pilot::{Action, Step, Trigger};
 use worldline_sim::Craft;
 
@@ -37,11 +38,12 @@ fn burn(game: &Harness) -> (f64, [f64; 3]) {
 #[test]
 fn a_burn_is_added_dragged_typed_stepped_and_flown() {
     let mut game = map(&[LOW_ORBIT]);
-    let node = ahead(&game, 2000.0);
-    game.click_at(node, MouseButton::Left);
+    game.click_at(ahead(&game, 2000.0), MouseButton::Left);
     game.click("Add a burn here");
     assert!(craft(&game).pilot.remaining().is_empty(), "a burn of nothing is not yet an order");
 
+    game.frames(60);
+    let node = ahead(&game, 2000.0);
     let prograde = (ahead(&game, 2001.0) - ahead(&game, 1999.0)).normalized();
     game.drag(node + 62.0 * prograde, node + 140.0 * prograde);
     let (time, [along, across, out]) = burn(&game);
@@ -109,4 +111,27 @@ fn a_burn_flown_by_hand_counts_down_and_the_plan_gives_only_the_rest() {
     game.press(KeyCode::Enter);
     game.until(|game| craft(game).pilot.remaining().is_empty());
     assert!((full - craft(&game).vehicle.delta_v() - 30.0).abs() < 0.1);
+}
+
+#[test]
+fn a_click_on_the_moon_lands_there() {
+    let lander = "design = 'lunar-lander'\nstate = { center = 'moon', position_km = [1850, 0, 0], velocity_km_s = [0, 1.628, 0] }";
+    let mut game = Harness::with_craft(&[lander], &["--hold", "--view", "map"]);
+    let (moon, now) = (game.simulation().system().body(BodyId::MOON).clone(), game.simulation().now());
+    let spot = Vector::new(0.866, -0.5, 0.12).direction().unwrap() * moon.shape.radii.mean();
+    let chosen = moon.place(spot, now);
+    // Beside the orbit's line, which a click would otherwise choose.
+    game.click_at(game.place(moon.id, spot), MouseButton::Left);
+    game.click("Land here");
+    game.wait_for("Touchdown");
+
+    game.set_frame_seconds(0.5);
+    for _ in 0..20 {
+        game.press(KeyCode::KeyU);
+        game.until(|game| game.get::<Clock>().goal.is_none());
+        game.frames(5);
+    }
+    assert!(game.sees("At rest on the Moon"), "{:?}", game.words());
+    let landed = game.simulation().snapshot(craft(&game)).situation.place();
+    assert!(landed.up().angle_to(chosen.up()) * moon.shape.radii.mean() < 1e3, "{landed:?} is not {chosen:?}");
 }

@@ -15,12 +15,12 @@ const TO_ORBIT: [&str; 6] = [
     "At 7,400 m/s ease the throttle with Ctrl. Press X when the periapsis passes 140 km.",
 ];
 const TO_THE_MOON: [&str; 6] = [
-    "From a low orbit, open the map with M. Zoom out, click the Moon and make it the target.",
-    "Click your orbit and add a burn. Pull its green prograde handle until the apoapsis reaches the Moon's orbit.",
-    "Drag the burn along the orbit until the path meets the Moon, and trim it until the periapsis is about 100 km. Or leave both steps to Autopilot, Transfer.",
-    "Click that periapsis and choose to circularise there.",
-    "Press N to warp to each burn. The plan turns the craft and flies it.",
-    "In orbit of the Moon, click the ground where you want to come down, and choose to land there.",
+    "From a low orbit, open the map with M and the autopilot with Y. Make the Moon the target.",
+    "Choose to go into orbit of it, and the route is drawn.",
+    "Or plan it yourself: click your orbit, add a burn, and pull its green handle until the apoapsis reaches the Moon's orbit. Slide it along the orbit until the path meets the Moon, trim the periapsis to 100 km, then click that and circularise there.",
+    "Press U to warp to each burn, and again to warp through it. The plan turns the craft and flies it.",
+    "Press Tab to centre the map on the Moon. Click the ground near your orbit, and choose to land there.",
+    "Press U until the last burn is nearly over, and M to watch the touchdown.",
 ];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

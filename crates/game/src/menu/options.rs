@@ -30,6 +30,7 @@ impl Menu<'_, '_> {
             let sizes = [70, 85, 100, 115, 130, 150].map(|size| (Scale(f64::from(size) / 100.0), format!("{size}%")));
             widgets::segments(ui, &mut chosen.interface_scale, &sizes)
         });
+        widgets::note(ui, "It grows no larger than fits the window.", DIM);
         row(ui, "Frame times", |ui| widgets::switch(ui, &mut chosen.frame_times));
 
         ui.add_space(4.0);

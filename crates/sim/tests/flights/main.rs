@@ -10,6 +10,7 @@ mod docking;
 mod entry;
 mod gear;
 mod history;
+mod holds;
 mod nasa;
 mod nasa_cases;
 mod neighbours;
