@@ -74,7 +74,10 @@ fn elevons_rise_to_lift_the_nose() {
     (craft.vehicle, craft.controls.steer) = (stock("spaceplane"), Vector::Y);
     let (bearing, parts) = (Bearing::of(&session, &craft), craft.vehicle.structure().parts());
     let is_elevon = |part: &Part| {
-        matches!(part.device, Some(Device::Wing(wing)) if wing.control > 0.0) && placement(part).up().y.abs() > 0.9
+        let is_aft = part.centre().0.x < craft.vehicle.mass().centre.0.x;
+        is_aft
+            && matches!(part.device, Some(Device::Wing(wing)) if wing.control > 0.0)
+            && placement(part).up().y.abs() > 0.9
     };
     let elevons: Vec<usize> = (0..parts.len()).filter(|&index| is_elevon(&parts[index])).collect();
     assert_eq!(elevons.len(), 2);
