@@ -9,6 +9,7 @@ mod burn;
 mod decision;
 mod descent;
 mod dock;
+mod glide;
 mod manual;
 mod marks;
 pub mod operate;

@@ -80,6 +80,7 @@ tasks! {
     Voyage(Series<crate::transfer::Voyage>),
     Descent(crate::descent::Descent),
     Docking(crate::dock::Docking),
+    Gliding(crate::glide::Gliding),
     Staging(crate::raw::Staging),
     Operating(crate::operate::Operating),
 }

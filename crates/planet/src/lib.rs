@@ -20,6 +20,6 @@ pub use body::{Barycentre, Body, Oblateness};
 pub use ellipsoid::{Ellipsoid, Place};
 pub use forces::ForceModel;
 pub use gravity_field::GravityField;
-pub use site::{Departure, Site};
+pub use site::{Departure, Runway, Site};
 pub use system::System;
 pub use terrain::{Ground, Terrain};

@@ -1,12 +1,12 @@
-//! Launch sites.
+//! Launch sites and their runways.
 
-use crate::{Place, System};
+use crate::{Ellipsoid, Place, System};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::f64::consts::FRAC_PI_2;
 use worldline_input::quantity::{Angle, Length};
 use worldline_input::{Document, Files, Problem, Problems, Spanned};
-use worldline_orbit::BodyId;
+use worldline_orbit::{BodyId, Fixed, Vector};
 
 /// Which of the two azimuths that reach an inclination a launch takes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +23,19 @@ pub struct Site {
     pub body: BodyId,
     pub place: Place,
     pub departure: Departure,
+    #[serde(default)]
+    pub runway: Option<Runway>,
+}
+
+/// It can be landed on from either end.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Runway {
+    /// The ground is level at its altitude, which is the site's.
+    pub middle: Place,
+    /// Clockwise from north.
+    pub heading: f64,
+    pub length: f64,
+    pub width: f64,
 }
 
 #[derive(Deserialize)]
@@ -35,9 +48,37 @@ struct SiteFile {
     altitude: Option<Spanned<Length>>,
     #[serde(default)]
     departure: Departure,
+    runway: Option<Spanned<RunwayFile>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RunwayFile {
+    latitude: Angle,
+    longitude: Angle,
+    heading: Angle,
+    length: Length,
+    width: Length,
+}
+
+impl Runway {
+    /// The middles of its two ends. From the first, the runway leads along `heading`.
+    pub fn ends(&self, shape: &Ellipsoid) -> [Vector<Fixed>; 2] {
+        let (east, north) = libm::sincos(self.heading);
+        let half = (self.middle.north() * north + self.middle.east() * east) * (0.5 * self.length);
+        let on_the_ground = |way| {
+            shape.position(Place { altitude: self.middle.altitude, ..shape.place(shape.position(self.middle) + way) })
+        };
+        [-half, half].map(on_the_ground)
+    }
 }
 
 impl Site {
+    pub(crate) fn set_altitude(&mut self, altitude: f64) {
+        self.place.altitude = altitude;
+        self.runway.iter_mut().for_each(|runway| runway.middle.altitude = altitude);
+    }
+
     /// The sites in every TOML file directly under `data/` whose name starts with `sites`, by name.
     /// An altitude that is not given is NaN until the terrain is attached.
     pub(crate) fn load_all(files: &dyn Files, system: &System) -> Result<BTreeMap<String, Self>, Problems> {
@@ -70,6 +111,17 @@ impl SiteFile {
         }
         let altitude = self.altitude.map_or(f64::NAN, |altitude| altitude.get_ref().0);
         let place = Place { latitude, longitude: self.longitude.0, altitude };
-        Ok(Site { title: self.title, body: body.id, place, departure: self.departure })
+        let runway = self.runway.map(|file| {
+            let RunwayFile { latitude, longitude, heading, length, width } = file.get_ref();
+            if latitude.0.abs() > FRAC_PI_2 || !(100.0..=20e3).contains(&length.0) || !(5.0..=200.0).contains(&width.0)
+            {
+                let rule =
+                    "a runway is 100 m to 20 km long and 5 m to 200 m wide, at a latitude from −90 deg to 90 deg";
+                return Err(document.problem(&file, rule));
+            }
+            let middle = Place { latitude: latitude.0, longitude: longitude.0, altitude };
+            Ok(Runway { middle, heading: heading.0, length: length.0, width: width.0 })
+        });
+        Ok(Site { title: self.title, body: body.id, place, departure: self.departure, runway: runway.transpose()? })
     }
 }

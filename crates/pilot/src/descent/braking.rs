@@ -6,7 +6,7 @@
 use super::goal::Spot;
 use super::outfit::{self, Keeping};
 use super::thrust::{Approach, Pulses};
-use super::touchdown::Touchdown;
+use super::touchdown::{Slope, Touchdown};
 use crate::attitude::{Target, time_to_turn_round};
 use crate::decision::{Outcome, Progress};
 use crate::{Decision, Note, Sense};
@@ -25,7 +25,9 @@ const MOST_GRAVITIES: f64 = 8.0;
 /// In seconds: the last stretch takes this long to lose its level speed, and this much longer to reach the ground.
 const RIGHTING: f64 = 20.0;
 const SINKING: f64 = 8.0;
+/// How many points of a profile are checked for thrust, and for terrain.
 const SAMPLES: u32 = 12;
+const SOUNDINGS: u32 = 200;
 /// In seconds.
 const CYCLE: f64 = 2.0;
 
@@ -51,6 +53,8 @@ struct Gate {
     /// The altitude of the ground, and the gate's height above that.
     ground: f64,
     height: f64,
+    /// The least height above the terrain on the way.
+    clearance: f64,
     /// The level speed there, and the upward acceleration from there on.
     speed: f64,
     slowing: f64,
@@ -86,7 +90,7 @@ fn full_thrust(phases: &[Phase], mut spent: f64) -> f64 {
 }
 
 /// Where a cost is least: the best of an even grid, and then of a golden-section search round that.
-fn least(low: f64, high: f64, points: u32, cost: impl Fn(f64) -> f64) -> (f64, f64) {
+pub(super) fn least(low: f64, high: f64, points: u32, cost: impl Fn(f64) -> f64) -> (f64, f64) {
     let (probe, step) = (|x: f64| (x, cost(x)), (high - low) / f64::from(points));
     let grid = (0..=points).map(|index| probe(low + step * f64::from(index)));
     let mut best = grid.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((low, f64::INFINITY));
@@ -170,19 +174,25 @@ impl Problem<'_> {
         Spot::below(body, self.from.local.inertial_from_fixed.inverse() * position)
     }
 
-    /// How much higher the gate must be for the profile to clear the terrain by half the gate's height.
-    fn lift_needed(&self, body: &Body, seconds: f64, margin: f64) -> f64 {
+    /// How much higher the gate must be for the profile to clear the terrain by this share of the planned margin.
+    fn lift_needed(&self, body: &Body, seconds: f64, care: f64) -> f64 {
         let profile = self.profile(seconds);
         let lift = |index: u32| {
             // The samples crowd towards the end, where the craft is low.
-            let share = 1.0 - 0.8 * f64::from(index * index) / 3600.0;
-            let altitude = self.from.altitude + profile.at(share * seconds)[0].dot(self.from.up);
-            let low = altitude < body.terrain.highest() + margin;
-            let short =
-                if low { self.ground(body, &profile, share * seconds).altitude + margin - altitude } else { 0.0 };
-            short / (share * share * (3.0 - 2.0 * share))
+            let early = f64::from(index) / f64::from(SOUNDINGS);
+            let share = 1.0 - 0.8 * early * (0.3 + 0.7 * early);
+            let (gone, up) = (profile.at(share * seconds)[0], self.from.up);
+            let to_go = (profile.at(seconds)[0] - gone).across(up).norm();
+            let margin = care * (self.gate.clearance + (0.02 * to_go).min(4.0 * self.gate.clearance));
+            let lowest = self.from.altitude + gone.dot(up) - margin;
+            let ground = || self.ground(body, &profile, share * seconds).altitude;
+            if lowest < body.terrain.highest() {
+                (ground() - lowest) / (share * share * (3.0 - 2.0 * share))
+            } else {
+                0.0
+            }
         };
-        (0..=60).map(lift).fold(0.0, f64::max)
+        (0..=SOUNDINGS).map(lift).fold(0.0, f64::max)
     }
 }
 
@@ -228,28 +238,25 @@ impl Braking {
         let level = (thrust * thrust - (gravity + slowing) * (gravity + slowing)).max(0.0).sqrt().min(1.5 * gravity);
         let speed = (0.5 * level * RIGHTING).min(0.3 * here.velocity.across(here.up).norm());
         let height = 0.5 * slowing * (RIGHTING + SINKING) * (RIGHTING + SINKING) + 2.0 * sense.vehicle.reach();
-        let mut gate = Gate { ground: ground.altitude, height, speed, slowing };
+        let mut gate = Gate { ground: ground.altitude, height, clearance: 0.6 * height, speed, slowing };
 
         // From a pass, the burn takes up much less than the last quarter turn.
         let turning = time_to_turn_round(sense).unwrap_or(0.0);
         let earliest = if impact.is_some() { (horizon - 3e3).max(0.0) } else { turning.min(0.5 * horizon) };
         let (mut wait, mut seconds) = (0.0, 0.0);
-        for _ in 0..4 {
+        for _ in 0..8 {
             let problem = |wait: f64| Problem { from: at(wait), spot, gate, phases, share: PLANNED_THRUST };
             wait = least(earliest, horizon, 24, |wait| problem(wait).solve(2.0, 5e3, 24).1).0;
             let problem = problem(wait);
             seconds = problem.solve(2.0, 5e3, 24).0;
             let end = problem.ground(body, &problem.profile(seconds), seconds).altitude;
             let moved = if spot.is_none() { end - gate.ground } else { 0.0 };
-            let lift = Problem { gate: Gate { ground: gate.ground + moved, ..gate }, ..problem }.lift_needed(
-                body,
-                seconds,
-                0.6 * height,
-            );
+            let lift = Problem { gate: Gate { ground: gate.ground + moved, ..gate }, ..problem }
+                .lift_needed(body, seconds, 1.0);
             if lift.max(moved.abs()) < 0.1 * height {
                 break;
             }
-            (gate.ground, gate.height) = (gate.ground + moved, gate.height + 1.2 * lift);
+            (gate.ground, gate.height) = (gate.ground + moved, gate.height + 0.7 * lift);
         }
         let problem = Problem { from: at(wait), spot, gate, phases, share: PLANNED_THRUST };
         let (needed, held) =
@@ -277,7 +284,7 @@ impl Braking {
     }
 
     pub fn touchdown(&self, sense: &Sense) -> Touchdown {
-        Touchdown::new(sense, self.spot, self.gate.slowing, Some(RIGHTING))
+        Touchdown::new(sense, self.spot, Slope::airless(self.gate.slowing), Some(RIGHTING))
     }
 
     /// Is done at the gate.
@@ -315,6 +322,7 @@ impl Braking {
             if problem.solve(seconds, seconds, 1).1 > 1.002 * cost {
                 (seconds, self.arrival) = (better, now.plus_seconds(better));
             }
+            self.gate.height += 0.5 * problem.lift_needed(situation.body, seconds, 0.7);
             self.solved = Some(now);
         }
         if seconds < 3.0 {

@@ -4,15 +4,17 @@
 use super::fall::{Faller, time_to_floor};
 use super::goal::Spot;
 use super::outfit::{self, Keeping, entry_form, has_shield, is_due, windward};
-use super::thrust::{Airflow, Approach};
+use super::thrust::{Airflow, Approach, tail_first};
+use super::touchdown::Slope;
 use crate::attitude::{Target, time_to_turn_round};
 use crate::decision::{Outcome, Progress};
 use crate::sketch::Point;
 use crate::{Decision, Note, Sense};
 use serde::{Deserialize, Serialize};
-use worldline_craft::Operation;
+use worldline_craft::{Operation, Vehicle};
 use worldline_flight::Controls;
 use worldline_orbit::{Fixed, Instant, Vector};
+use worldline_planet::{Air, Body};
 
 /// In seconds.
 const CYCLE: f64 = 0.5;
@@ -26,8 +28,8 @@ const STRAINED: f64 = 0.75;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entry {
     goal: Option<Spot>,
-    /// What the landing engines give, for each kilogram; `None` if the craft comes down without them.
-    engines: Option<f64>,
+    /// `None` if the craft comes down without them.
+    engines: Option<Engines>,
     /// The stage that is next once it has shed what it must.
     shed_until: Option<usize>,
     /// When to predict the fall again.
@@ -39,15 +41,34 @@ pub(super) struct Entry {
     shielding: bool,
 }
 
-/// The upward acceleration for a landing burn that starts at this velocity. If there is thrust to spare, it takes
-/// about 20 s, which leaves time to steer.
-pub(super) fn slowing(engines: f64, gravity: f64, sink: f64, speed: f64) -> f64 {
-    let most = (0.8 * engines * sink / speed.max(1e-9) - gravity).max(0.3 * (engines - gravity));
-    most.min((sink / 20.0).max(gravity).max(0.6 * engines - gravity).min(3.0 * gravity.max(sink / 60.0)))
+/// What the craft has to stop with, once it has dropped all that it will.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Engines {
+    /// For each kilogram: the thrust at the ground, and the drag coefficient times its area in slow flight.
+    pub thrust: f64,
+    area: f64,
+}
+
+impl Engines {
+    pub fn of(form: &Vehicle, ground: &Air) -> Self {
+        let area = tail_first(form, &Air { density: 2.0, sound_speed: 2.0, ..*ground }, 1.0, 0.0)[0];
+        Self { thrust: outfit::accelerations(form, ground.pressure)[0], area }
+    }
+
+    /// For a burn that starts at this height and velocity, above ground of that altitude. If there is thrust
+    /// to spare it takes about 20 s, which leaves time to steer.
+    pub fn slope(&self, body: &Body, gravity: f64, [ground, height]: [f64; 2], [sink, speed]: [f64; 2]) -> Slope {
+        let most = (0.8 * self.thrust * sink / speed.max(1e-9) - gravity).max(0.3 * (self.thrust - gravity));
+        let unhurried = (sink / 20.0).max(gravity).max(0.6 * self.thrust - gravity).min(3.0 * gravity.max(sink / 60.0));
+        // The fall in pressure gives the mean density on the way down.
+        let density =
+            (body.air(ground).pressure - body.air(ground + height.max(1.0)).pressure) / (gravity * height.max(1.0));
+        Slope { slowing: most.min(unhurried).max(0.02 * gravity), drag: 0.4 * density * self.area }
+    }
 }
 
 impl Entry {
-    pub fn new(sense: &Sense, goal: Option<Spot>, engines: Option<f64>) -> Self {
+    pub fn new(sense: &Sense, goal: Option<Spot>, engines: Option<Engines>) -> Self {
         let (shed_until, look) = (entry_form(sense.vehicle).next_stage(), sense.situation.now);
         Self { goal, engines, shed_until, look, correction: Vector::ZERO, can_wait: true, shielding: false }
     }
@@ -89,9 +110,10 @@ impl Entry {
             return Ok(Progress::Idle);
         }
 
-        let too_fast = |engines: f64, height: f64, sink: f64, speed: f64| {
-            let slowing = slowing(engines, from.gravity(from.altitude), sink, speed);
-            sink > 0.0 && sink * sink > 2.0 * slowing * (height - vehicle.reach() - 0.3 * sink)
+        let (ground, gravity) = (from.altitude - height, from.gravity(height));
+        let too_fast = |engines: Engines, height: f64, sink: f64, speed: f64| {
+            let slope = || engines.slope(situation.body, gravity, [ground, height], [sink, speed]);
+            sink > 0.0 && sink * sink > slope().sink_squared(height - vehicle.reach() - 0.3 * sink)
         };
         let (urgent, hanging) = (
             self.engines.is_some_and(|engines| too_fast(engines, height, sink, speed)),
@@ -146,8 +168,11 @@ impl Entry {
             air.upwind
         };
         let wanted = situation.local.inertial_from_fixed * self.correction;
-        let nose =
-            if steered.is_some() && !self.shielding { air.lean(wanted, 0.0) } else { upwind * windward(vehicle) };
+        let nose = if steered.is_some() && !self.shielding {
+            air.lean(sense, wanted, 0.0)
+        } else {
+            upwind * windward(vehicle)
+        };
         point(nose, f64::from(self.shielding))
     }
 }

@@ -134,7 +134,9 @@ impl<'a> Faller<'a> {
             if climb > 0.0 && altitude > body.air_top() && (slowed || seconds > 2.0 * LAST_STRETCH) && orbital {
                 break;
             }
-            if spread(seconds) > 0.0 && state.velocity.across(up).norm() < 0.01 * speed {
+            // Under a parachute or in deep air, the rest is a long fall straight down.
+            let steady = spread(seconds) > 0.0 || (height > LAST_STRETCH * speed && climb < 0.0 && pressure > 10.0);
+            if steady && state.velocity.across(up).norm() < 0.01 * speed {
                 return Fall { time: fall.time.plus_seconds(height / speed), lands: true, ..fall };
             }
             let depth = if air.density > 0.0 { 0.02 * body.air_top() } else { f64::INFINITY };

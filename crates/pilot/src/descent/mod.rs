@@ -19,7 +19,7 @@ use crate::decision::{Outcome, Progress};
 use crate::task::{Autopilot, Resume};
 use crate::{Decision, Note, Sense};
 use braking::Braking;
-use entry::Entry;
+use entry::{Engines, Entry};
 pub use goal::Land;
 pub(crate) use goal::Spot;
 use outfit::{Keeping, has_parachutes, landing_form, spare_engines};
@@ -27,7 +27,7 @@ use serde::{Deserialize, Serialize};
 use thrust::Approach;
 use touchdown::Touchdown;
 use trim::Trim;
-use worldline_craft::Operation;
+use worldline_craft::{Operation, Phase};
 use worldline_flight::Controls;
 use worldline_orbit::{Duration, Instant, Vector};
 use worldline_planet::Site;
@@ -94,14 +94,16 @@ impl Descent {
         }
         let engines = landing_form(vehicle).filter(|_| powered);
         let pressure = body.air(goal.map_or(0.0, |goal| goal.altitude)).pressure;
-        // An engine that is no use in the air is there for the burns on the way.
+        // An engine that cannot lift the craft is there for the burns on the way.
         let radius = body.shape.equatorial_radius();
-        let lifts =
-            |form: &_| !(has_air && canopies) || outfit::accelerations(form, pressure)[0] > body.mu / (radius * radius);
+        let bears = |phase: &Phase| phase.thrust(pressure) > phase.end_mass * body.mu / (radius * radius);
+        let lifts = |form: &_| !has_air || Keeping::Legs.phases(form).iter().any(bears);
         let powered = engines.is_some_and(|form| lifts(&form));
         if !(powered || sense.landed || sense.grounded || (has_air && canopies)) {
             return Err(match has_air {
-                true => "the craft has no parachutes, and no engine to `land` on".into(),
+                true => {
+                    "the craft has no parachutes, and no engine that it can `land` on; with wings, use `glide`".into()
+                }
                 false => "no stage that keeps its legs has an engine and propellant".into(),
             });
         }
@@ -156,7 +158,7 @@ impl Descent {
             Stage::Trimming(trim) => (unless_done(trim.fly(sense)?), soon()),
             Stage::Entering(entry) => match unless_done(entry.fly(sense, notes)?) {
                 None if sense.landed => (None, settling),
-                None => (None, Stage::Clearing(self.light_engines(sense))),
+                None => (None, Stage::Clearing(self.light_engines(sense)?)),
                 progress => return Ok(progress),
             },
             Stage::Braking(_) | Stage::Landing(_)
@@ -208,17 +210,17 @@ impl Descent {
         Ok(progress)
     }
 
-    /// What the landing engines give at the ground, for each kilogram.
-    fn engines(&self, sense: &Sense) -> Option<f64> {
-        let pressure = sense.situation.body.air(self.spot.map_or(0.0, |spot| spot.altitude)).pressure;
-        landing_form(sense.vehicle).filter(|_| self.powered).map(|form| outfit::accelerations(&form, pressure)[0])
+    fn engines(&self, sense: &Sense) -> Option<Engines> {
+        let air = sense.situation.body.air(self.spot.map_or(0.0, |spot| spot.altitude));
+        landing_form(sense.vehicle).filter(|_| self.powered).map(|form| Engines::of(&form, &air))
     }
 
-    fn light_engines(&self, sense: &Sense) -> Touchdown {
-        let from = Approach::of(sense.situation);
-        let (gravity, sink) = (from.gravity(from.altitude), -from.velocity.dot(from.up));
-        let slowing = entry::slowing(self.engines(sense).unwrap_or(0.0), gravity, sink, from.velocity.norm());
-        Touchdown::new(sense, self.spot, slowing.max(0.02 * gravity), None)
+    fn light_engines(&self, sense: &Sense) -> Result<Touchdown, String> {
+        let (from, ground) = (Approach::of(sense.situation), sense.situation.ground().surface());
+        let (height, speeds) = (from.altitude - ground, [-from.velocity.dot(from.up), from.velocity.norm()]);
+        let engines = self.engines(sense).ok_or("no propellant is left to land with")?;
+        let slope = engines.slope(sense.situation.body, from.gravity(height), [ground, height], speeds);
+        Ok(Touchdown::new(sense, self.spot, slope, None))
     }
 }
 

@@ -6,7 +6,7 @@ use super::entry::Entry;
 use super::fall::{Faller, time_to_floor};
 use super::outfit::Keeping;
 use super::thrust::Approach;
-use super::touchdown::Touchdown;
+use super::touchdown::{Slope, Touchdown};
 use super::trim::{Mark, Trim};
 use super::{Descent, Stage};
 use crate::attitude::time_to_turn_round;
@@ -72,10 +72,10 @@ impl Descent {
         let (gravity, speed) = (from.gravity(height), from.velocity.norm());
         let near = self.spot.is_none_or(|spot| from.offset(&spot).norm() < 200.0 * gravity + 60.0);
         if near && height < 150.0 * gravity + 3.0 * sense.vehicle.reach() && speed < 20.0 * gravity + 0.5 {
-            let spare = self.engines(sense).unwrap_or(0.0) - gravity;
+            let spare = self.engines(sense).map_or(0.0, |engines| engines.thrust) - gravity;
             let slowing =
                 (0.4 * spare).clamp(0.02 * gravity, 0.5 * gravity).max((0.5 * speed * speed / height).min(0.7 * spare));
-            return Ok(Some(Stage::Clearing(Touchdown::new(sense, self.spot, slowing, Some(20.0)))));
+            return Ok(Some(Stage::Clearing(Touchdown::new(sense, self.spot, Slope::airless(slowing), Some(20.0)))));
         }
         let (seconds, needed) = Braking::estimate(&phases, body)?;
         let ground = self.spot.map_or(body.shape.equatorial_radius(), |spot| spot.position.norm());

@@ -1,16 +1,19 @@
 //! From the acceleration that guidance wants to a direction and a throttle, in air and with any engine.
 
+use super::braking::least;
 use super::goal::Spot;
 use super::outfit;
 use crate::Sense;
 use crate::attitude::Target;
 use serde::{Deserialize, Serialize};
+use worldline_craft::Vehicle;
 use worldline_craft::aero::Flow;
 use worldline_flight::{Controls, Local, Situation, TICK_SECONDS};
 use worldline_orbit::{State, Vector};
+use worldline_planet::Air;
 
 /// The furthest that a craft is held across a strong wind, in radians.
-const MOST_ACROSS: f64 = 0.15;
+const MOST_ACROSS: f64 = 0.2;
 
 /// A craft's motion over the ground, unrolled flat.
 #[derive(Debug, Clone, Copy)]
@@ -66,38 +69,42 @@ pub(super) struct Airflow {
     /// Against the velocity.
     pub upwind: Vector,
     pub drag: f64,
-    /// For each radian that the nose leans from `upwind`. It pushes the other way.
-    pub lift: f64,
+}
+
+/// The air's force on a craft that falls tail first, `lean` radians from the wind and trimmed by its fins, for each
+/// kilogram: against its velocity, and towards the side that its nose leans to.
+pub(super) fn tail_first(vehicle: &Vehicle, air: &Air, speed: f64, lean: f64) -> [f64; 2] {
+    let ((sine, cosine), centre, aerodynamics) =
+        (libm::sincos(lean), vehicle.mass().centre, vehicle.structure().aerodynamics());
+    let (way, surfaces) = (Vector::new(-cosine, sine, 0.0), &aerodynamics.control_surfaces);
+    let flow =
+        Flow { centre, velocity: way * speed, spin: Vector::ZERO, density: air.density, sound_speed: air.sound_speed };
+    let (mut load, authority) = (aerodynamics.load(&flow), surfaces.authority(centre).0.z);
+    if authority > 0.0 {
+        let pressure = 0.5 * air.density * speed * speed;
+        load += surfaces.load(Vector::Z * (-load.torque.0.z / authority).clamp(-pressure, pressure), centre);
+    }
+    [-way, Vector::new(sine, cosine, 0.0)].map(|axis| load.force.dot(axis) / vehicle.mass().mass)
 }
 
 impl Airflow {
     pub fn of(Sense { situation, vehicle, .. }: &Sense) -> Self {
-        let (velocity, air) = (situation.surface_velocity(), situation.air);
-        let upwind = (-velocity).direction().unwrap_or(situation.local.up);
-        if !situation.in_air() {
-            return Self { upwind, drag: 0.0, lift: 0.0 };
-        }
-        let (centre, way) = (vehicle.mass().centre, Vector::new(-0.995, 0.1, 0.0));
-        let flow = Flow {
-            centre,
-            velocity: way * velocity.norm(),
-            spin: Vector::ZERO,
-            density: air.density,
-            sound_speed: air.sound_speed,
-        };
-        let force = vehicle.structure().aerodynamics().load(&flow).force / vehicle.mass().mass;
+        let upwind = (-situation.surface_velocity()).direction().unwrap_or(situation.local.up);
         let felt = situation.rigid.attitude * situation.air_load(vehicle).force / vehicle.mass().mass;
-        Self { upwind, drag: felt.dot(upwind), lift: -force.dot(Vector::new(0.1, 0.995, 0.0)) / 0.1 }
+        Self { upwind, drag: felt.dot(upwind) }
     }
 
-    /// Where to point for this acceleration across the wind. Leaning turns the thrust one way and the lift the other,
-    /// so where the two are about equal it is of no use.
-    pub fn lean(&self, wanted: Vector, thrust: f64) -> Vector {
-        let (response, blur) = (thrust - self.lift, 0.3 * thrust + 1e-3);
-        let lean = wanted.across(self.upwind) * (response / (response * response + blur * blur));
-        let most = MOST_ACROSS * (1.0 + thrust / self.lift.abs().max(1e-9) / 4.0);
-        let nose = self.upwind + lean * (most / lean.norm()).min(1.0);
-        nose / nose.norm()
+    /// Where to point for this acceleration across the wind. Thrust and drag push the way that the nose leans, and the
+    /// body's lift, which grows faster, the other way.
+    pub fn lean(&self, Sense { situation, vehicle, .. }: &Sense, wanted: Vector, thrust: f64) -> Vector {
+        let (wanted, speed) = (wanted.across(self.upwind), situation.surface_velocity().norm());
+        let Some(side) = wanted.direction() else { return self.upwind };
+        let cost = |lean: f64| {
+            let short = thrust * lean + tail_first(vehicle, &situation.air, speed, lean)[1] - wanted.norm();
+            libm::hypot(short, 0.15 * (thrust + self.drag) * lean)
+        };
+        let (sine, cosine) = libm::sincos(least(-MOST_ACROSS, MOST_ACROSS, 10, cost).0);
+        self.upwind * cosine + side * sine
     }
 }
 

@@ -19,13 +19,38 @@ const GEAR_LEAD: f64 = 12.0;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Touchdown {
     spot: Spot,
-    /// The upward acceleration that is planned on.
-    slowing: f64,
+    slope: Slope,
     /// When the craft should be still over the spot.
     level_by: Instant,
     gear_down: bool,
     pulses: Pulses,
     pub height: f64,
+}
+
+/// How the rate of sinking is to fall with height.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Slope {
+    /// The upward acceleration from thrust less gravity.
+    pub slowing: f64,
+    /// That from the air, over the square of the speed.
+    pub drag: f64,
+}
+
+impl Slope {
+    pub fn airless(slowing: f64) -> Self {
+        Self { slowing, drag: 0.0 }
+    }
+
+    /// The square of the speed that can be lost in this height.
+    pub fn sink_squared(&self, height: f64) -> f64 {
+        let drag = self.drag.max(1e-12);
+        self.slowing * libm::expm1((2.0 * drag * height.max(0.0)).min(20.0)) / drag
+    }
+
+    fn time_to_stop(&self, sink: f64) -> f64 {
+        let rate = (self.slowing * self.drag.max(1e-12)).sqrt();
+        libm::atan(sink * rate / self.slowing) / rate
+    }
 }
 
 /// Gentle enough not to bounce, in m/s.
@@ -47,32 +72,41 @@ fn clearance(Sense { situation, vehicle, .. }: &Sense) -> f64 {
     low.then(|| vehicle.feet().map(foot).reduce(f64::min)).flatten().unwrap_or(hull)
 }
 
+/// How far a craft that brakes against its velocity still goes, in seconds at its present level speed.
+fn coasting(from: &Approach, height: f64) -> f64 {
+    let sink = (-from.velocity.dot(from.up)).max(1e-3);
+    height / sink / (1.0 + from.gravity(0.0) * height / (sink * sink))
+}
+
 impl Touchdown {
     /// Makes for `goal` as far as there is time to. `righting` is the time in which to stop over it, if that is planned.
-    pub fn new(sense: &Sense, goal: Option<Spot>, slowing: f64, righting: Option<f64>) -> Self {
+    pub fn new(sense: &Sense, goal: Option<Spot>, slope: Slope, righting: Option<f64>) -> Self {
         let (situation, from, height) = (sense.situation, Approach::of(sense.situation), clearance(sense));
         let (body, reach) = (situation.body, sense.vehicle.reach());
-        let seconds =
-            righting.map_or((2.0 * height.max(0.0) / slowing).sqrt() - 4.0, |seconds| seconds + 3.0).max(QUICKEST);
-        let (drift, divert) = (
-            from.velocity.across(from.up) * (0.4 * seconds),
-            0.025 * (from.gravity(0.0) + slowing) * seconds * seconds,
-        );
+        let seconds = righting
+            .map_or(slope.time_to_stop(slope.sink_squared(height).sqrt()) - 4.0, |seconds| seconds + 3.0)
+            .max(QUICKEST);
+        let drift = from.velocity.across(from.up) * coasting(&from, height).min(0.5 * seconds);
+        let divert = 0.025 * (from.gravity(0.0) + slope.slowing) * seconds * seconds;
         let aside = goal.map_or(Vector::ZERO, |goal| from.offset(&goal) - drift);
-        let spot = match goal.filter(|_| righting.is_some() || aside.norm() < 2.0 * divert) {
+        // What hangs from the parachute falls straight on, and would catch up with a craft that slowed beneath it.
+        let dodges = !sense.vehicle.canopies().is_empty();
+        let away = (aside + drift).direction().unwrap_or_else(|| from.up.any_normal());
+        let spot = match goal.filter(|_| righting.is_some() || (aside.norm() < 3.0 * divert && !dodges)) {
             Some(goal) => goal,
             None => {
-                let way = drift + aside * (divert / aside.norm()).min(1.0);
+                let way = drift
+                    + if dodges { away * divert.max(8.0 * reach) } else { aside * (divert / aside.norm()).min(1.0) };
                 Spot::below(body, from.local.inertial_from_fixed.inverse() * (from.position + way)).levellest(
                     body,
                     reach,
-                    0.5 * divert,
+                    0.3 * divert,
                 )
             }
         };
         Self {
             spot,
-            slowing,
+            slope,
             level_by: situation.now.plus_seconds(seconds),
             gear_down: false,
             pulses: Pulses::default(),
@@ -97,24 +131,30 @@ impl Touchdown {
         }
         let creep = if least < gravity { 1.5 * contact } else { 0.0 };
         let fall = (self.height - creep).max(0.0);
-        let planned_sink = (contact * contact + 2.0 * self.slowing * fall).sqrt();
-        let seconds = (planned_sink - contact) / self.slowing + self.height.clamp(0.0, creep) / contact;
+        let planned_sink = (contact * contact + self.slope.sink_squared(fall)).sqrt();
+        let Slope { slowing, drag } = self.slope;
+        let seconds = self.slope.time_to_stop(planned_sink - contact) + self.height.clamp(0.0, creep) / contact;
         if !self.gear_down && (seconds < GEAR_LEAD || !situation.in_air()) {
             self.gear_down = true;
             notes.extend(lower_gear(sense.vehicle).map(Note::Operate));
         }
 
         // It waits, if it is still sliding too fast to stop before it touches, or is still far from its spot.
-        let stray = (level.norm() / (contact + 0.3 * (gravity + self.slowing) * seconds)).max(if least < gravity {
+        let sliding = if least < gravity { 0.4 * contact } else { contact };
+        let stray = (level.norm() / (sliding + 0.2 * (gravity + slowing) * seconds)).max(if least < gravity {
             offset.norm() / (3.0 * sense.vehicle.reach() + 0.15 * gravity * seconds * seconds)
         } else {
             0.0
         });
         let pace = if situation.in_air() && seconds > QUICKEST { 1.0 } else { (2.0 - stray).clamp(0.0, 1.0) };
-        let following = if fall > 0.0 { self.slowing * (sink / planned_sink).clamp(0.0, 1.5) } else { 0.0 };
-        let drift = from.drift(0.0, from.velocity);
+        let following = if fall > 0.0 {
+            (slowing + drag * planned_sink * planned_sink) * (sink / planned_sink).clamp(0.0, 1.5)
+        } else {
+            0.0
+        };
+        let (drift, air) = (from.drift(0.0, from.velocity), Airflow::of(sense));
         let rise = (following + SINK_GAIN * (sink - pace * planned_sink) - drift.dot(up))
-            .clamp(0.3 * gravity, most.max(gravity) + gravity);
+            .clamp(0.3 * gravity, most + 2.0 * gravity + air.drag.max(0.0));
 
         let agility = accelerations(sense, (rise / most).min(1.0)).0.y;
         let quickest = QUICKEST * (0.05 / agility).sqrt().clamp(1.0, 6.0);
@@ -126,10 +166,13 @@ impl Touchdown {
         let room = (steepest * rise).min((most * most - rise * rise).max(0.01 * most * most).sqrt());
         let wanted = up * rise + sideways * (room / sideways.norm()).min(1.0);
 
-        let air = Airflow::of(sense);
         let thrust = wanted - air.upwind * air.drag;
-        let nose = match air.lift.abs() > 0.1 * rise && air.upwind.dot(up) > 0.3 {
-            true => air.lean(wanted, thrust.dot(air.upwind).clamp(least, most.max(least))),
+        let nose = match air.drag > 0.2 * (gravity + slowing) && air.upwind.dot(up) > 0.3 && seconds > 3.0 {
+            // In a strong wind it can only lean a little, to move the point that it is heading for.
+            true => {
+                let miss = offset - level * coasting(&from, self.height);
+                air.lean(sense, miss * (10.0 / (time * time)), thrust.dot(air.upwind).clamp(least, most.max(least)))
+            }
             false => (if thrust.dot(up) > 0.1 * rise { thrust } else { wanted }).direction().unwrap_or(up),
         };
         let upright = situation.rigid.nose().dot(up);

@@ -137,6 +137,7 @@ actions! {
     Dock(crate::dock::Dock) "dock" "Docks on thrusters with a craft that is near.";
     Land(crate::descent::Land<true>) "land" "Comes down from orbit or from a fall, and lands on its engines.";
     Enter(crate::descent::Land<false>) "enter" "Comes down through the air, behind its shield and under its parachutes.";
+    Glide(crate::glide::Glide) "glide" "Flies a winged craft down to a runway, from orbit or from the air.";
     Throttle(raw::Throttle) "throttle" "Sets the throttle, and leaves it there.";
     Attitude(raw::Attitude) "attitude" "Starts to hold a direction, and goes on holding it.";
     Translate(operate::Translate) "translate" "Sets the thrusters or the driven wheels, and leaves them so.";

@@ -8,6 +8,7 @@ use super::tiles::{Kind, Store, TileFile};
 use super::water::{Mask, Waters};
 use super::{Model, Terrain};
 use crate::{Body, Place, Site};
+use nalgebra::Vector3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
@@ -72,7 +73,7 @@ pub(crate) fn attach(
             listed.iter().filter(|file| file.starts_with(&folder) && file.ends_with(".tiles")).collect();
         let sites = sites.values_mut().filter(|site| site.body == body.id);
         if !listed.contains(&path) && imported.is_empty() {
-            sites.for_each(|site| site.place.altitude = 0.0);
+            sites.for_each(|site| site.set_altitude(0.0));
             continue;
         }
         let document = if listed.contains(&path) { files.document(&path)? } else { Document::new(&path, "") };
@@ -137,11 +138,16 @@ impl Loader<'_> {
             if site.place.altitude.is_nan() {
                 let ground = model.at(&up, 0.0);
                 // A site at sea stands on an island of its own.
-                site.place.altitude = ground.water.map_or(ground.height, |level| level + 3.0);
+                site.set_altitude(ground.water.map_or(ground.height, |level| level + 3.0));
             }
             self.note(&[up.x, up.y, up.z, site.place.altitude]);
             model.highest = model.highest.max(site.place.altitude);
-            model.pads.push(Pad { up, altitude: site.place.altitude });
+            model.pads.push(Pad { up, along: Vector3::zeros(), altitude: site.place.altitude });
+            if let Some(runway) = site.runway {
+                let [first, second] = runway.ends(&self.body.shape).map(|end| self.body.shape.altitude_and_up(end).1.0);
+                self.note(&[first.as_slice(), second.as_slice()].concat());
+                model.pads.push(Pad { up: first, along: second - first, altitude: site.place.altitude });
+            }
         }
         Ok(Model { digest: self.digest.digest(), ..model })
     }

@@ -4,13 +4,18 @@
 use super::curve::{lerp, smoothstep};
 use nalgebra::Vector3;
 
-/// Land within this distance of a launch site is exactly level.
+/// Land within this distance of a launch site or a runway is exactly level.
 pub const LEVEL_RADIUS: f64 = 1600.0;
 /// Beyond this distance a site changes nothing.
 const BLEND_RADIUS: f64 = 6000.0;
 
+/// Nothing further than this from one end of the longest runway is near it.
+const FARTHEST: f64 = 20e3 + BLEND_RADIUS;
+
 pub(super) struct Pad {
     pub up: Vector3<f64>,
+    /// From there to the far end of a runway; zero for a launch pad.
+    pub along: Vector3<f64>,
     /// Above the ellipsoid.
     pub altitude: f64,
 }
@@ -36,7 +41,12 @@ pub(super) struct Levelling {
 pub(super) fn levelling(pads: &[Pad], up: &Vector3<f64>, radius: f64) -> Levelling {
     let (mut found, mut total) = (Levelling::default(), 0.0);
     for pad in pads {
-        let squared = (pad.up - up).norm_squared() * (radius * radius);
+        let mut way = up - pad.up;
+        if way.norm_squared() * (radius * radius) > FARTHEST * FARTHEST {
+            continue;
+        }
+        way -= pad.along * (way.dot(&pad.along) / pad.along.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let squared = way.norm_squared() * (radius * radius);
         if squared < BLEND_RADIUS * BLEND_RADIUS {
             let distance = squared.sqrt();
             let within = |inner: f64, outer: f64| smoothstep((outer - distance) / (outer - inner));

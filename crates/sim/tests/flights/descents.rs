@@ -1,6 +1,8 @@
 //! The autopilots that land and enter.
 
 use crate::support::*;
+use worldline_flight::Aim;
+use worldline_orbit::Vector;
 use worldline_orbit::time::DAY;
 use worldline_sim::{Order, Simulation, Status};
 
@@ -25,6 +27,8 @@ fn landers_of_all_kinds_come_down_gently_within_100_m_of_their_place() {
         ("precise", "lunar-lander", LOW_LUNAR, [0.674, 23.473]),
         // Apollo 15's valley, beyond mountains 4 km high.
         ("conics", "lunar-lander", ("moon", 1848.0, 170.0), [26.132, 3.634]),
+        ("conics", "lunar-lander", ("moon", 1848.0, 130.0), [26.132, 3.634]),
+        ("conics", "lunar-lander", ("moon", 1848.0, 175.0), [20.19, 30.77]),
         ("conics", "fixed-thrust-lander", ("moon", 1800.0, 100.0), [-43.0, -11.0]),
         ("conics", "two-stage-lander", ("europa", 1700.0, 70.0), [31.0, 200.0]),
         ("conics", "two-stage-lander", ("enceladus", 400.0, 90.0), [-70.0, 15.0]),
@@ -110,6 +114,16 @@ fn a_capsule_back_from_the_moon_finds_the_corridor_from_too_high_and_too_steep()
         assert_eq!(simulation.named("A").status(), Status::Resting);
         assert!(simulation.named("A").pilot.remaining().is_empty() && simulation.named("A").vehicle.crew() > 0);
     }
+}
+
+#[test]
+fn a_capsule_that_is_already_on_its_way_in_rides_the_long_fall_to_titan() {
+    let craft = moving("A", "sample-capsule", "titan", [3700.0, 0.0, 0.0, -4.5, 3.96, 0.0], "{ do = \"enter\" }");
+    let mut simulation = begin_with(&REAL, &craft, |_, rigid| {
+        rigid.attitude = Aim::Retrograde.attitude(rigid.state, Vector::ZERO);
+    });
+    assert_eq!(simulation.run_to(600.0).failure(), None);
+    assert_eq!(simulation.named("A").status(), Status::Flying);
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod orbits;
 mod plans;
 mod precise;
 mod repeatability;
+mod returns;
 mod routes;
 mod saturn;
 mod saves;
