@@ -8,6 +8,7 @@ mod plot;
 mod run;
 mod setup;
 mod terrain;
+mod timeline;
 
 use clap::{Parser, Subcommand};
 use setup::Setup;
@@ -27,6 +28,8 @@ struct Arguments {
 enum Command {
     /// Fly a scenario, and print its flight log
     Run(run::Command),
+    #[command(flatten)]
+    Timeline(timeline::Command),
     /// Show a design's mass, thrust-to-weight, burn time and delta-v by stage
     Craft(craft::Command),
     /// List the parts that a design can use
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
     let Arguments { command, setup } = Arguments::parse();
     let result = match command {
         Command::Run(command) => command.run(&setup),
+        Command::Timeline(command) => command.run(&setup),
         Command::Craft(command) => command.run(&setup),
         Command::Parts => craft::list_parts(&setup),
         Command::Astro(command) => command.run(&setup),

@@ -29,3 +29,17 @@ impl Setup {
         Ok(System::load_with_ephemerides(&self.content()?, &self.ephemeris)?)
     }
 }
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// How many threads to use; the result never changes [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn set(&self) -> anyhow::Result<()> {
+        let build = |threads: u16| rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        Ok(self.threads.map_or(Ok(()), build)?)
+    }
+}

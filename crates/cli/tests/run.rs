@@ -1,9 +1,10 @@
 //! `worldline run` and `worldline craft`, through the real program.
 
-use serde_json::Value;
+mod program;
+
+use program::{folder_with, json, worldline};
 use std::path::Path;
-use std::process::{Command, Output};
-use worldline_testing::{assert_near, content, rows};
+use worldline_testing::{assert_near, rows};
 
 const SCENARIO: &str = r#"start = "2027-03-01T12:00:00 UTC"
 duration = "20 min"
@@ -14,22 +15,6 @@ design = "probe"
 state = { center = "mars", position_km = [4000, 0, 0], velocity_km_s = [0, 3.272, 0] }
 plan = [{ at = "T+600 s", do = "burn", prograde = "100 m/s" }]
 "#;
-
-fn worldline(folder: &Path, arguments: &str) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_worldline"));
-    command.current_dir(folder).args(arguments.split(' ')).arg("--content").arg(content()).output().unwrap()
-}
-
-fn json(folder: &Path, arguments: &str) -> Value {
-    let output = worldline(folder, &format!("{arguments} --json"));
-    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
-}
-
-fn folder_with(scenario: &str) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("my.toml"), scenario).unwrap();
-    folder
-}
 
 #[test]
 fn the_flight_log_tells_the_story_of_a_launch() {

@@ -9,7 +9,7 @@ use worldline_pilot::Pilot;
 use worldline_planet::{Body, System};
 
 /// A piece's id comes from its launch and its own root part, never from the order in which pieces appear.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CraftId {
     /// The craft's place in the scenario.
     pub launch: u32,

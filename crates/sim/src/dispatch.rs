@@ -36,6 +36,24 @@ impl Simulation {
         self.state.launches.iter().map(|(number, launch)| (CraftId { launch: *number, piece: 0 }, &**launch))
     }
 
+    /// A launch whose date has not come, even if it is a recorded order ahead that will schedule it.
+    pub fn launch(&self, id: CraftId) -> Option<&Launch> {
+        let ahead = self.orders_ahead().iter().rev().find_map(|later| match &later.order {
+            Order::Schedule(launch) if later.craft == id && self.pilot(id).is_none() => Some(&**launch),
+            _ => None,
+        });
+        self.launches().find(|(own, _)| *own == id).map(|(_, launch)| launch).or(ahead)
+    }
+
+    /// As [`Self::order`], but a launch that only a recorded order ahead would schedule is first scheduled now.
+    pub fn amend(&mut self, id: CraftId, order: Order) -> Result<(), String> {
+        let mut amended = self.clone();
+        if let Some(launch) = self.launch(id).filter(|_| self.pending(id).is_none()) {
+            amended.order(id, Order::Schedule(Arc::new(launch.clone())))?;
+        }
+        amended.order(id, order).map(|()| *self = amended)
+    }
+
     /// Removes every wreck, and every piece with no command part. Says how many there were.
     pub fn clear_debris(&mut self) -> usize {
         let debris: Vec<_> = self
@@ -85,10 +103,7 @@ impl Simulation {
             (Order::Schedule(_), None) if id.piece != 0 => Err("only a whole craft can be launched".into()),
             (Order::Schedule(launch), None) => {
                 self.check_free(id, &launch.name)?;
-                launch.start.check(self.system())?;
-                self.system().check_covers(launch.date.max(self.now()), launch.date)?;
-                let can_fly = launch.design.structure.has_command || launch.plan.is_empty();
-                can_fly.then_some(()).ok_or("this design has no command part to fly its plan".into())
+                launch.check(self.system())
             }
             (Order::Rename(name), _) if craft.is_some() || pending => self.check_free(id, name),
             (Order::Remove | Order::Replan(_), None) if pending => Ok(()),

@@ -13,7 +13,7 @@ use worldline_flight::{Aim, Rest, Rigid, Situation, TICK};
 use worldline_input::unknown;
 use worldline_orbit::{BodyId, Elements, Inertial, Instant, Rotation, Vector};
 use worldline_pilot::{Hold, Pilot, Step};
-use worldline_planet::{Place, Site, System};
+use worldline_planet::{Departure, Place, Site, System};
 
 /// In a fleet of up to this many launches, every pair on rails is watched for a meeting.
 pub(crate) const SCREENED_FLEET: usize = 32;
@@ -64,7 +64,23 @@ pub(crate) fn pads_at<'a>(system: &'a System, site: &'a Site) -> impl Iterator<I
     })
 }
 
+impl Launch {
+    pub(crate) fn check(&self, system: &System) -> Result<(), String> {
+        crate::order::check_name(&self.name)?;
+        self.start.check(system)?;
+        system.check_covers(self.date, self.date)?;
+        let can_fly = self.design.structure.has_command || self.plan.is_empty();
+        can_fly.then_some(()).ok_or("this design has no command part to fly its plan".into())
+    }
+}
+
 impl Start {
+    /// Which way an ascent from here heads, unless its step says.
+    pub fn departure(&self, system: &System) -> Departure {
+        let site = if let Self::Site(name) = self { system.sites().get(name) } else { None };
+        site.map(|site| site.departure).unwrap_or_default()
+    }
+
     /// Unless it is a site's.
     pub(crate) fn body(&self) -> Option<BodyId> {
         if let Self::Ground { body, .. } | Self::Orbit { body, .. } = self { Some(*body) } else { None }
@@ -132,6 +148,14 @@ impl Craft {
         craft.journal.landed |= matches!(origin, Origin::Ground(..));
         craft
     }
+}
+
+/// The site among whose pads that place lies, with its name.
+pub(crate) fn site_at(system: &System, body: BodyId, place: Place) -> Option<(&String, &Site)> {
+    let shape = system.body(body).shape;
+    let distance = |site: &Site| (shape.position(site.place) - shape.position(place)).norm();
+    let near = |site: &Site| site.body == body && distance(site) < PAD_SPACING * f64::from(PADS_ACROSS);
+    system.sites().iter().filter(|(_, site)| near(site)).min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
 }
 
 impl State {

@@ -79,6 +79,21 @@ impl std::fmt::Display for Elements {
     }
 }
 
+/// Such as `coasting about earth, 199.8 × 200.3 km at 28.60°`.
+impl std::fmt::Display for CraftReport {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (latitude, longitude) = (self.latitude_deg.to_radians(), self.longitude_deg.to_radians());
+        let (place, status) = (
+            worldline_planet::Place { latitude, longitude, altitude: 0.0 },
+            format!("{:?}", self.status).to_lowercase(),
+        );
+        match self.status {
+            Status::Coasting | Status::Flying => write!(f, "{status} about {}, {}", self.center, self.elements),
+            _ => write!(f, "{status} on {} at {place}", self.center),
+        }
+    }
+}
+
 /// Such as `T+08:31.4`, `T+2:59:00.0` or `T+12d 02:59:00`.
 pub fn mission_time(seconds: f64) -> String {
     let tenths = libm::round(seconds.abs() * 10.0) as u64;
@@ -92,8 +107,8 @@ pub fn mission_time(seconds: f64) -> String {
 }
 
 impl Simulation {
-    pub fn report(&self) -> Report {
-        let event = |event: &Event| EventReport {
+    pub(crate) fn event_report(&self, event: &Event) -> EventReport {
+        EventReport {
             t_s: event.time.seconds_since(self.start()),
             craft: self.name_of(event).to_owned(),
             what: event.what.clone(),
@@ -102,11 +117,14 @@ impl Simulation {
             longitude_deg: event.place.longitude.to_degrees(),
             altitude_km: event.place.altitude / 1e3,
             surface_speed_m_s: event.surface_speed,
-        };
+        }
+    }
+
+    pub fn report(&self) -> Report {
         Report {
             elapsed_s: self.now().seconds_since(self.start()),
             hash: self.hash(),
-            events: self.events_by_time().into_iter().map(event).collect(),
+            events: self.events_by_time().into_iter().map(|event| self.event_report(event)).collect(),
             craft: self.fleet().flat_map(|craft| self.reports_with_guests(craft)).collect(),
         }
     }

@@ -39,13 +39,18 @@ pub fn previous_save(path: &Path) -> PathBuf {
     path.with_added_extension("previous")
 }
 
+/// Whether the file begins as a save does, or could be one that was cut short before that.
+pub fn is_save(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let found =
+        path.is_file() && std::fs::File::open(path).and_then(|file| file.take(2).read_to_end(&mut start)).is_ok();
+    found && GZIP.starts_with(&start) && (!start.is_empty() || path.extension().is_none_or(|ending| ending != "toml"))
+}
+
 impl Simulation {
     /// Opens a save, a scenario file, or a built-in example by its name.
     pub fn open(universe: Arc<Universe>, name: &str) -> Result<Loaded, Problems> {
-        let mut start = Vec::new();
-        let found = std::fs::File::open(name).and_then(|file| file.take(2).read_to_end(&mut start)).is_ok();
-        // A save may have been cut short even of its first two bytes.
-        if !(found && GZIP.starts_with(&start) && (!start.is_empty() || !name.ends_with(".toml"))) {
+        if !is_save(name.as_ref()) {
             let scenario = Scenario::open(&universe, name)?;
             return Ok(Loaded { simulation: Self::new(universe, &scenario), notice: None });
         }

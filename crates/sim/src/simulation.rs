@@ -6,6 +6,7 @@ use crate::scenario::{Entry, Origin};
 use crate::schedule::Scheduler;
 use crate::state::State;
 use crate::{Craft, CraftId, Event, Order, Scenario, Snapshot, Universe, What};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use worldline_craft::Structure;
 use worldline_flight::{Gravity, Space, TICK};
@@ -50,12 +51,24 @@ impl Simulation {
         let craft: Vec<_> = (0..).zip(&scenario.craft).map(launch).collect();
         let pad = |entry: &Entry| if let Origin::Pad(body, place) = entry.origin { Some((body, place)) } else { None };
         let (screen_all, everyone) = (craft.len() <= SCREENED_FLEET, vec![true; craft.len()]);
-        let (links, launches) = Default::default();
+        let launches = (craft.len() as u32..).zip(scenario.launches.iter().cloned().map(Arc::new)).collect();
+        let links = Vec::new();
         let Scenario { gravity, solver, .. } = *scenario;
         let mut state = State { start, now: start, gravity, solver, screen_all, craft, links, launches };
-        let events = Scheduler::default().run_ticks(&mut state, system, &everyone, start, start);
-        let history =
-            History::new(&state, events, start + scenario.duration, scenario.craft.iter().filter_map(pad).collect());
+        let mut events = Scheduler::default().run_ticks(&mut state, system, &everyone, start, start);
+        let names =
+            state.launches.iter().map(|(launch, due)| (CraftId { launch: *launch, piece: 0 }, due.name.clone()));
+        let (names, pads) = (names.collect(), scenario.craft.iter().filter_map(pad).collect());
+        events.extend(state.roll_out(system));
+        let mut designs = BTreeMap::<_, Vec<u32>>::new();
+        let all =
+            scenario.craft.iter().map(|entry| &entry.design).chain(scenario.launches.iter().map(|due| &due.design));
+        (0..).zip(all).for_each(|(number, design)| designs.entry(design.text.clone()).or_default().push(number));
+        let history = History {
+            names,
+            designs: designs.into_iter().collect(),
+            ..History::new(&state, events, start + scenario.duration, pads)
+        };
         Self::resumed(universe, state, history)
     }
 
@@ -120,6 +133,9 @@ impl Simulation {
             Order::Schedule(launch) if Some(recorded.craft) == rolled_out => Some(&launch.design.structure),
             _ => None,
         });
+        let mut written = self.history.line().checkpoints[0].rest.launches.iter();
+        let written = written.find(|(number, _)| rolled_out.is_some_and(|id| id.launch == *number));
+        let scheduled = scheduled.or(written.map(|(_, launch)| &launch.design.structure));
         let (system, start) = (self.system(), self.start());
         let off_axis =
             |craft: &Craft| system.body(body).place(craft.state(system, start).position, start).up().angle_to(pad.up());

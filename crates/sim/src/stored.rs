@@ -33,6 +33,8 @@ struct StoredHistory<V> {
     end: Instant,
     pads: Vec<(BodyId, Place)>,
     names: Vec<(CraftId, String)>,
+    #[serde(default)]
+    designs: Vec<(Arc<str>, Vec<u32>)>,
     current: usize,
     cursor: Cursor,
     branches: Vec<StoredLine>,
@@ -133,6 +135,7 @@ impl Stored<Vehicle> {
             end: history.end,
             pads: history.pads.clone(),
             names: history.names.clone(),
+            designs: history.designs.clone(),
             current: history.current,
             cursor: history.cursor,
             branches,
@@ -175,7 +178,7 @@ impl Stored<StoredVehicle> {
         let state =
             revive(self.state).filter(|state| state.fits(&state.craft.iter().map(|c| c.id).collect::<Vec<_>>()))?;
 
-        let StoredHistory { end, pads, names, current, cursor, branches, checkpoints, craft: kept, launches } =
+        let StoredHistory { end, pads, names, designs, current, cursor, branches, checkpoints, craft: kept, launches } =
             self.history;
         let kept: Vec<_> = kept.into_iter().map(|stored| craft(stored).map(Kept::new)).collect::<Option<_>>()?;
         let checkpoint = |stored: StoredCheckpoint<StoredVehicle>| {
@@ -208,7 +211,7 @@ impl Stored<StoredVehicle> {
                 && (index == current || line.tip.is_some());
             lines.push(whole.then(|| Arc::new(line))?);
         }
-        (current < lines.len()).then_some((state, History { end, pads, names, lines, current, cursor }))
+        (current < lines.len()).then_some((state, History { end, pads, names, designs, lines, current, cursor }))
     }
 }
 

@@ -14,7 +14,7 @@ mod validate;
 mod verdict;
 
 pub use batch::progress_bar;
-pub use options::positive_time;
+pub use options::{numbers, positive_time};
 
 use crate::{Outcome, Setup};
 

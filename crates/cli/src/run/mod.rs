@@ -5,13 +5,12 @@ mod telemetry;
 
 use crate::astro::{positive_time, progress_bar};
 use crate::{Outcome, Setup};
-use anyhow::{Context, anyhow, bail};
+use anyhow::Context;
 use std::io::Write;
 use std::path::PathBuf;
 use telemetry::Telemetry;
 use worldline_orbit::Instant;
-use worldline_sim::scenario::parse_instant;
-use worldline_sim::{Loaded, Simulation, Stop};
+use worldline_sim::{Simulation, Stop};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -19,40 +18,31 @@ Examples:
   worldline run orbit                              fly a built-in example
   worldline run mission.toml --json                the report, for a script
   worldline run orbit --out telemetry              CSV, OEM and plots
-  worldline run orbit --until 2min --save my.save  stop early; `worldline run my.save` goes on")]
+  worldline run orbit --until 2min --save my.save  stop early; `worldline run my.save` goes on
+  worldline run my.save --rewind 60s --change b.toml   go back, and fly other steps on a branch")]
 pub struct Command {
-    /// A scenario file, a save, or the name of a built-in example
-    scenario: String,
+    #[command(flatten)]
+    stretch: crate::timeline::Stretch,
     /// Print a JSON report instead of the flight log
     #[arg(long)]
     json: bool,
     /// Write each craft's telemetry here, as CSV and OEM, with plots
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Stop at this time from the original start (90min), or at this date
-    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
-    until: Option<String>,
     /// At the end, write a save that `run` and the game can resume
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Advance in slices of this length (0.25s), as frames do; the result never changes
     #[arg(long, value_name = "TIME", value_parser = positive_time)]
     step: Option<f64>,
-    /// How many threads to use; the result never changes [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: crate::setup::Threads,
 }
 
 impl Command {
     pub fn run(self, setup: &Setup) -> anyhow::Result<Outcome> {
-        if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-        }
-        let Loaded { mut simulation, notice } = Simulation::open(setup.universe()?, &self.scenario)?;
-        if let Some(notice) = notice {
-            eprintln!("note: {notice}");
-        }
-        let end = self.end(&simulation)?;
+        self.threads.set()?;
+        let (mut simulation, end) = self.stretch.open(setup)?;
         if let Some(folder) = &self.out {
             std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
         }
@@ -80,19 +70,6 @@ impl Command {
         };
         std::io::stdout().write_all(text.as_bytes())?;
         Ok(if simulation.any_plan_failed() { Outcome::Failed } else { Outcome::Done })
-    }
-
-    fn end(&self, simulation: &Simulation) -> anyhow::Result<Instant> {
-        let Some(until) = &self.until else { return Ok(simulation.end().max(simulation.now())) };
-        let end = parse_instant(until, simulation.start(), simulation.system())
-            .map_err(|cause| anyhow!("--until: {cause}"))?;
-        if end < simulation.now() {
-            bail!(
-                "--until: {until} has passed, since the save is at T+{} s",
-                simulation.now().seconds_since(simulation.start())
-            );
-        }
-        Ok(end)
     }
 
     fn fly(&self, simulation: &mut Simulation, end: Instant, telemetry: &mut Option<Telemetry>) -> Stop {

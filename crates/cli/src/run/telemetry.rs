@@ -7,27 +7,13 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use worldline_exchange::{Leg, STATE_COLUMNS, Trajectory, harmless_cell, write_oem};
-use worldline_orbit::{BodyId, Instant, State};
-use worldline_sim::report::Elements;
-use worldline_sim::{Craft, CraftId, Simulation, Snapshot, Status, What};
+use worldline_orbit::Instant;
+use worldline_sim::telemetry::{FIGURES, Sample};
+use worldline_sim::{Craft, CraftId, Simulation, Status, What};
 
 /// Craft on rails are sampled more sparsely if there would be more rows than this.
 const MOST_ROWS: f64 = 1e6;
 const MOST_PLOTS: usize = 24;
-const FIGURES: [&str; 12] = [
-    "latitude_deg",
-    "longitude_deg",
-    "altitude_km",
-    "speed_m_s",
-    "surface_speed_m_s",
-    "mass_kg",
-    "thrust_kn",
-    "dynamic_pressure_kpa",
-    "pitch_deg",
-    "periapsis_altitude_km",
-    "apoapsis_altitude_km",
-    "inclination_deg",
-];
 
 pub struct Telemetry {
     end: Instant,
@@ -41,42 +27,6 @@ pub struct Telemetry {
 struct Track {
     samples: Vec<Sample>,
     next: Instant,
-}
-
-struct Sample {
-    time: Instant,
-    status: Status,
-    center: BodyId,
-    state: State,
-    /// As named in [`FIGURES`]; NaN where there is none.
-    figures: [f64; 12],
-}
-
-impl Sample {
-    fn of(simulation: &Simulation, craft: &Craft) -> Self {
-        let Snapshot { situation, mass } = simulation.snapshot(craft);
-        let (state, elements) = (situation.rigid.state, Elements::of(&situation));
-        let place = situation.place();
-        let figures = [
-            place.latitude.to_degrees(),
-            place.longitude.to_degrees(),
-            place.altitude / 1e3,
-            state.velocity.norm(),
-            situation.surface_velocity().norm(),
-            mass.mass,
-            craft.vehicle.thrust(craft.controls.throttle, situation.air.pressure) / 1e3,
-            situation.dynamic_pressure() / 1e3,
-            90.0 - situation.rigid.nose().angle_to(situation.local.up).to_degrees(),
-            elements.periapsis_altitude_km,
-            elements.apoapsis_altitude_km.unwrap_or(f64::NAN),
-            elements.inclination_deg,
-        ];
-        Self { time: situation.now, status: craft.status(), center: situation.body.id, state, figures }
-    }
-
-    fn figure(&self, name: &str) -> f64 {
-        self.figures[FIGURES.iter().position(|figure| *figure == name).expect("a known figure")]
-    }
 }
 
 impl Telemetry {

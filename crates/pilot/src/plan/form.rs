@@ -135,7 +135,7 @@ impl Kind {
     }
 
     /// The shortest text that reads back as the same number.
-    pub(crate) fn write_number(&self, number: f64) -> String {
+    pub fn write_number(&self, number: f64) -> String {
         let Some((dimension, units)) = self.quantity() else { return number.to_string() };
         let size = |unit: &str| dimension.parse(&format!("1 {unit}")).unwrap_or(1.0);
         let fitting = units.iter().filter(|unit| number.abs() >= size(unit) || size(unit) <= 1.0);

@@ -46,6 +46,15 @@ impl Simulation {
         &self.history.line().name
     }
 
+    /// Whether the other is a copy of this with the same orders, past and ahead, wherever its clock stands.
+    pub fn is_on_line_with(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.history.line(), other.history.line());
+        let same = |(a, b): (&Recorded, &Recorded)| (a.time, a.craft, &a.order) == (b.time, b.craft, &b.order);
+        Arc::ptr_eq(&own.checkpoints[0], &theirs.checkpoints[0])
+            && (&own.fork, own.orders.len()) == (&theirs.fork, theirs.orders.len())
+            && own.orders.iter().zip(&theirs.orders).all(same)
+    }
+
     /// Goes to where that branch was left.
     pub fn switch_branch(&mut self, name: &str) -> Result<(), String> {
         let index = self.find_branch(name)?;

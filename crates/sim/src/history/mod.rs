@@ -2,11 +2,13 @@
 
 mod branch;
 mod checkpoint;
+mod compare;
 mod pace;
 mod rewind;
 
 pub use branch::{Branch, Fork};
 pub(crate) use checkpoint::{Checkpoint, Kept};
+pub use compare::{Comparison, Difference};
 pub(crate) use pace::Work;
 
 use crate::state::State;
@@ -25,6 +27,8 @@ pub(crate) struct History {
     pub pads: Vec<(BodyId, Place)>,
     /// Sorted: the last names of craft that have events, but may not be in the state.
     pub names: Vec<(CraftId, String)>,
+    /// The files of the scenario's designs, each with the launches that fly it.
+    pub designs: Vec<(Arc<str>, Vec<u32>)>,
     /// Shared, so that a copy of the simulation is cheap until it flies on.
     pub lines: Vec<Arc<Line>>,
     pub current: usize,
@@ -63,7 +67,7 @@ impl History {
         let cursor = Cursor { events: events.len(), ..Cursor::default() };
         let checkpoints = vec![Checkpoint::new(state, cursor, None)];
         let line = Line { name: "main".into(), events, checkpoints, ..Line::default() };
-        Self { end, pads, names: Vec::new(), lines: vec![Arc::new(line)], current: 0, cursor }
+        Self { end, pads, names: Vec::new(), designs: Vec::new(), lines: vec![Arc::new(line)], current: 0, cursor }
     }
 
     pub fn line(&self) -> &Line {

@@ -1,7 +1,10 @@
 //! Scenarios: a start, some craft, and their plans.
 
 mod craft;
+mod changes;
+mod export;
 mod formula;
+mod launches;
 mod origin;
 mod plan;
 mod template;
@@ -30,6 +33,8 @@ pub struct Scenario {
     pub gravity: Gravity,
     pub solver: Solver,
     pub craft: Vec<Entry>,
+    /// Craft that appear on a date.
+    pub launches: Vec<crate::Launch>,
 }
 
 #[derive(Debug, Clone)]
@@ -71,6 +76,8 @@ struct ScenarioFile {
     solver: Solver,
     #[serde(default)]
     craft: Vec<CraftFile>,
+    #[serde(default)]
+    launch: Vec<launches::LaunchFile>,
     /// Taken out before this is read, and known here only so that a misspelling of it is put right.
     #[serde(rename = "parameters")]
     _parameters: Option<serde::de::IgnoredAny>,
@@ -127,12 +134,13 @@ impl Scenario {
             problems.push(document.problem(&file.duration, "the duration cannot be negative"));
         }
 
-        let craft = craft::read_all(&file.craft, universe, &context, &mut problems);
+let (craft, launches) = craft::read_all(&file.craft, &file.launch, universe, &context, &mut problems);
         problems.or(Self {
             start,
             duration: Duration::from_seconds(file.duration.get_ref().0),
             gravity: file.gravity,
             solver: file.solver,
+            launches,
             craft,
         })
     }
