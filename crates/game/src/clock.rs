@@ -248,7 +248,8 @@ mod tests {
 
     #[test]
     fn warp_stops_before_a_planned_burn_and_changes_nothing() {
-        let (mut warped, mut plain) = (open("two-planets", false).simulation, open("two-planets", false).simulation);
+        let (mut warped, mut plain) =
+            (open("two-planets", false).simulation.clone(), open("two-planets", false).simulation.clone());
         assert!(warp_until_stopped(&mut warped).contains("goes on with its plan"));
         let elapsed = warped.now().seconds_since(warped.start());
         assert!(warped.events().is_empty() && (300.0..600.0 - LEAD).contains(&elapsed), "stopped at {elapsed} s");

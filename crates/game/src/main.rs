@@ -25,6 +25,7 @@ mod keys;
 mod map;
 mod menu;
 mod play;
+mod recovery;
 mod rocket;
 mod routes;
 mod scenery;
@@ -33,6 +34,7 @@ mod screenshot;
 mod session;
 mod settings;
 mod shop;
+mod timeline;
 mod window;
 
 use bevy::prelude::*;
@@ -114,6 +116,7 @@ fn run(arguments: Arguments, free_camera: bool) -> anyhow::Result<ExitCode> {
         }
     };
 
+    recovery::watch_for_panics();
     let mut app = App::new();
     app.add_plugins(arguments.window.plugins()).insert_resource(cosmos).insert_resource(Now(now));
     settings.install(folders, &mut app);

@@ -100,6 +100,8 @@ impl Play {
             desk::plugin,
             routes::plugin,
             cue::plugin,
+            crate::timeline::plugin,
+            crate::recovery::plugin,
         ));
         app.add_plugins(shop::plugin);
     }

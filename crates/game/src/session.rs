@@ -35,6 +35,8 @@ pub struct Session {
     /// `None` in a scenario without craft.
     pub active: Option<CraftId>,
     opening: Opening,
+    /// Where it is written if the game panics.
+    pub crash_file: Option<std::path::PathBuf>,
 }
 
 /// Another flight, or another moment of this one, has taken the place of what was on screen.
@@ -83,7 +85,7 @@ impl Session {
         }
         let last_ordered = simulation.orders().last().map(|recorded| recorded.craft);
         let first = simulation.fleet().min_by_key(|craft| !craft.is_controllable()).map(|craft| craft.id);
-        Ok(Self { active: last_ordered.or(first), simulation, opening })
+        Ok(Self { active: last_ordered.or(first), simulation, opening, crash_file: None })
     }
 
     pub fn craft(&self) -> Option<&Craft> {
@@ -182,10 +184,12 @@ fn obey(
         if let Some(opening) = opening {
             let paused = opening.hold;
             match Session::open(session.simulation.universe().clone(), opening, &mut screen) {
-                Ok(new) => {
+                Ok(mut new) => {
                     // After a quick load, starting again still means the flight's own beginning.
-                    let opening = if *intent == Intent::QuickLoad { session.opening.clone() } else { new.opening };
-                    (*session, screen.card) = (Session { opening, ..new }, None);
+                    if *intent == Intent::QuickLoad {
+                        new.opening = session.opening.clone();
+                    }
+                    (*session, screen.card) = (new, None);
                     opened.write(Opened { paused });
                 }
                 Err(problems) => screen.notify(problems.to_string()),

@@ -7,7 +7,6 @@ use worldline_flight::capture;
 use worldline_flight::control_load;
 use worldline_orbit::{Hull, State, Vector};
 use worldline_pilot::Hold;
-use worldline_planet::Site;
 
 /// How a craft's port lies to another's, in the axes of its own: out of its face, right and down.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -103,13 +102,6 @@ impl Simulation {
     /// What the text of a step is read against.
     pub fn step_context(&self) -> worldline_pilot::form::Context<'_> {
         worldline_pilot::form::Context { system: self.system(), start: self.start() }
-    }
-
-    /// The launch site that the craft stands at.
-    pub fn site_of(&self, craft: &Craft) -> Option<&Site> {
-        let up = self.snapshot(craft).situation.place().up();
-        let near = |site: &&Site| site.body == craft.center() && site.place.up().angle_to(up) < 1e-3;
-        self.system().sites().values().find(near).filter(|_| craft.is_clamped())
     }
 
     /// Where the target is from the craft, and how it moves from it.

@@ -65,7 +65,8 @@ pub(crate) fn pads_at<'a>(system: &'a System, site: &'a Site) -> impl Iterator<I
 }
 
 impl Launch {
-    pub(crate) fn check(&self, system: &System) -> Result<(), String> {
+    /// Refuses one that no simulation could take. A scenario's launches must have passed this.
+    pub fn check(&self, system: &System) -> Result<(), String> {
         crate::order::check_name(&self.name)?;
         self.start.check(system)?;
         system.check_covers(self.date, self.date)?;

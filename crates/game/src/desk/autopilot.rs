@@ -217,8 +217,8 @@ impl Form {
         let (true, Ok(mut step)) = (Button::new(label).wide().lit(AMBER).enabled(step.is_ok()).show(ui), step) else {
             return true;
         };
-        if let (Action::Ascend(orbit), Some(site)) = (&mut step.action, matter.simulation.site_of(matter.craft)) {
-            orbit.leave_by_default(site.departure);
+        if let Action::Ascend(orbit) = &mut step.action {
+            orbit.leave_by_default(matter.simulation.departure(matter.craft.id));
         }
         let mut steps = pilot.remaining().to_vec();
         steps.splice(at.map_or(steps.len()..steps.len(), |at| at..at + 1), [step]);

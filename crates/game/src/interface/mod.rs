@@ -8,6 +8,7 @@ pub mod fields;
 mod frame_times;
 mod gauges;
 pub mod icons;
+pub mod launch_form;
 pub mod mission;
 pub mod navball;
 mod outline;

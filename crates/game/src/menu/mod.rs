@@ -21,6 +21,7 @@ use bevy_egui::egui::{Align2, Ui, vec2};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 pub use new_game::Sandbox;
 use saves::Shelf;
+pub use saves::{AUTOSAVE, is_worth_saving};
 use worldline_input::Files;
 
 const LEFT: f32 = 40.0;

@@ -1,6 +1,7 @@
 //! A new sandbox: its date, its gravity, and one craft on a pad, on any ground or in any orbit.
 
 use crate::intent::Intent;
+use crate::interface::launch_form::LaunchForm;
 use crate::interface::theme::{AMBER, DIM, RED, caption};
 use crate::interface::widgets::{self, Button, row};
 use crate::interface::{fields, words};
@@ -11,33 +12,17 @@ use std::path::Path;
 use std::sync::Arc;
 use worldline_flight::{Gravity, Solver};
 use worldline_input::{Document, Problem, Problems};
-use worldline_orbit::{BodyId, Instant};
-use worldline_sim::{Launch, Scenario, Simulation, Start, Universe};
+use worldline_orbit::Instant;
+use worldline_sim::{Scenario, Simulation, Universe};
 
 const TITLE: &str = "New game";
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Setting {
-    Pad,
-    Ground,
-    Orbit,
-}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sandbox {
     date: Instant,
     gravity: Gravity,
     solver: Solver,
-    name: String,
-    design: String,
-    setting: Setting,
-    site: String,
-    body: BodyId,
-    /// Latitude and longitude.
-    place: [f64; 2],
-    /// The lower first or not, as they were typed.
-    apsides: [f64; 2],
-    inclination: f64,
+    craft: LaunchForm,
 }
 
 #[derive(Default)]
@@ -53,66 +38,20 @@ impl Default for Sandbox {
             date: crate::DEFAULT_DATE.parse().unwrap_or(Instant::J2000),
             gravity: Gravity::Conics,
             solver: Solver::default(),
-            name: "Pathfinder".into(),
-            design: "two-stage".into(),
-            setting: Setting::Pad,
-            site: "cape-canaveral".into(),
-            body: BodyId::EARTH,
-            place: [0.0, 23.5_f64.to_radians()],
-            apsides: [200e3; 2],
-            inclination: 28.6_f64.to_radians(),
+            craft: LaunchForm::default(),
         }
     }
 }
 
 impl Sandbox {
     pub fn begin(&self, universe: Arc<Universe>) -> Result<Simulation, Problems> {
-        let Self { date, body, place: [latitude, longitude], apsides: [one, other], inclination, .. } = *self;
-        let start = match self.setting {
-            Setting::Pad => Start::Site(self.site.clone()),
-            Setting::Ground => Start::Ground { body, latitude, longitude },
-            Setting::Orbit => Start::Orbit { body, periapsis: one.min(other), apoapsis: one.max(other), inclination },
-        };
-        let launch =
-            Launch { name: self.name.clone(), design: universe.design(&self.design)?, start, date, plan: Vec::new() };
-        let empty = Document::new(TITLE, format!("start = \"{}\"\nduration = \"1 d\"", words::date(date)));
-        let scenario = Scenario {
-            gravity: self.gravity,
-            solver: self.solver,
-            ..Scenario::read(&universe, &empty, Path::new(""))?
-        };
-        let mut simulation = Simulation::new(universe, &scenario);
-        simulation
-            .schedule(Launch { date: scenario.start, ..launch })
-            .map_err(|cause| Problem::in_file(TITLE, cause))?;
-        Ok(simulation)
-    }
-
-    fn show_place(&mut self, ui: &mut Ui, universe: &Universe) {
-        let settings = [(Setting::Pad, "On a pad"), (Setting::Ground, "On the ground"), (Setting::Orbit, "In orbit")];
-        row(ui, "Starts", |ui| widgets::segments(ui, &mut self.setting, &settings));
-        if self.setting == Setting::Pad {
-            let sites: Vec<_> =
-                universe.system.sites().iter().map(|(name, site)| (name.clone(), &site.title)).collect();
-            row(ui, "Site", |ui| widgets::dropdown(ui, &mut self.site, &sites));
-            return;
-        }
-        let bodies = universe.system.bodies().iter().filter(|body| body.solid || self.setting == Setting::Orbit);
-        let bodies: Vec<_> = bodies.map(|body| (body.id, words::body(body))).collect();
-        row(ui, "Body", |ui| widgets::dropdown(ui, &mut self.body, &bodies));
-        let ([latitude, longitude], [periapsis, apoapsis]) = (&mut self.place, &mut self.apsides);
-        let (degrees, kilometres) = (&fields::DEGREES, &fields::KILOMETRES);
-        let quantities = match self.setting {
-            Setting::Orbit => vec![
-                ("Periapsis", periapsis, kilometres),
-                ("Apoapsis", apoapsis, kilometres),
-                ("Inclination", &mut self.inclination, degrees),
-            ],
-            _ => vec![("Latitude", latitude, degrees), ("Longitude", longitude, degrees)],
-        };
-        for (label, value, unit) in quantities {
-            row(ui, label, |ui| fields::quantity(ui, value, unit));
-        }
+        let empty = Document::new(TITLE, format!("start = \"{}\"\nduration = \"1 d\"", words::date(self.date)));
+        let empty = Scenario::read(&universe, &empty, Path::new(""))?;
+        // It is part of the scenario, and not an order, so that no rewind goes back to before it.
+        let launch = self.craft.launch(&universe, empty.start)?;
+        launch.check(&universe.system).map_err(|cause| Problem::in_file(TITLE, cause))?;
+        let scenario = Scenario { gravity: self.gravity, solver: self.solver, launches: vec![launch], ..empty };
+        Ok(Simulation::new(universe, &scenario))
     }
 }
 
@@ -138,17 +77,14 @@ impl Form {
             })
         });
         ui.label(caption("First craft"));
-        row(ui, "Name", |ui| fields::name(ui, &mut sandbox.name));
-        let designs: Vec<_> = universe.designs().into_iter().map(|name| (name.clone(), words::title(&name))).collect();
-        row(ui, "Design", |ui| widgets::dropdown(ui, &mut sandbox.design, &designs));
-        sandbox.show_place(ui, universe);
+        sandbox.craft.show(ui, universe);
 
         ui.add_space(6.0);
         if Button::new("Begin").large().lit(AMBER).show(ui) {
             match sandbox.begin(universe.clone()) {
                 Ok(_) => asked.push(Intent::Open(Opening {
                     sandbox: Some(sandbox.clone()),
-                    ..Opening::named(TITLE, sandbox.setting == Setting::Pad)
+                    ..Opening::named(TITLE, sandbox.craft.is_on_a_pad())
                 })),
                 Err(problems) => {
                     self.refused = Some((

@@ -12,9 +12,9 @@ use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use bevy_egui::egui::Ui;
 use std::path::Path;
-use worldline_sim::Craft;
+use worldline_sim::{Craft, Simulation};
 
-const AUTOSAVE: &str = "autosave";
+pub const AUTOSAVE: &str = "autosave";
 
 /// The folder of saves as it was when last looked at.
 pub struct Shelf {
@@ -114,12 +114,19 @@ fn save_as(session: &Session, folders: &Folders, name: &str) -> Result<(), Strin
     session.simulation.save(&file).map_err(|problem| problem.to_string())
 }
 
+/// Whether the player has had a hand in it, and something is left to fly.
+pub fn is_worth_saving(simulation: &Simulation) -> bool {
+    let alive = simulation.fleet().any(Craft::is_controllable) || simulation.launches().next().is_some();
+    alive && simulation.branches().any(|branch| !branch.orders.is_empty())
+}
+
 /// A flight that the player has had a hand in is not lost by quitting, or by opening another.
 fn autosave(
     mut intents: MessageReader<Intent>,
     mut closings: MessageReader<WindowCloseRequested>,
     session: Res<Session>,
     folders: Res<Folders>,
+    mut timed: ResMut<crate::recovery::Autosave>,
     mut screen: ResMut<Screen>,
 ) {
     let leaves = |intent: &&Intent| match intent {
@@ -127,8 +134,8 @@ fn autosave(
         intent => **intent == Intent::Quit,
     };
     let leaving = intents.read().filter(leaves).count() + closings.read().count() > 0;
-    let simulation = &session.simulation;
-    if leaving && !simulation.orders().is_empty() && simulation.fleet().any(Craft::is_controllable) {
+    if leaving && is_worth_saving(&session.simulation) {
+        timed.finish().ok();
         save_as(&session, &folders, AUTOSAVE).unwrap_or_else(|cause| {
             eprintln!("error: {cause}");
             screen.notify(cause);

@@ -8,6 +8,7 @@ use worldline_orbit::Instant;
 use worldline_orbit::calendar::Scale;
 use worldline_pilot::form::{Context, Kind, write_instant};
 use worldline_pilot::{Action, Step, Trigger};
+use worldline_planet::Place;
 
 /// A scenario being written, with the design files that must stand beside it.
 struct Writer<'a> {
@@ -52,7 +53,7 @@ impl Simulation {
 
 impl<'a> Writer<'a> {
     fn context(&self) -> Context<'a> {
-        Context { system: self.simulation.system(), start: self.simulation.start() }
+        self.simulation.step_context()
     }
 
     fn scenario(&mut self) -> Result<String, String> {
@@ -78,7 +79,8 @@ impl<'a> Writer<'a> {
         }
         for craft in simulation.history.origin().filter(|craft| craft.id.piece == 0 && flights.contains(&craft.id)) {
             let design = simulation.history.designs.iter().find(|(_, launches)| launches.contains(&craft.id.launch));
-            text += &self.table("craft", craft.id, design.map_or("", |(text, _)| text), &self.origin(craft))?;
+            let (kind, origin) = self.origin(craft);
+            text += &self.table(kind, craft.id, design.map_or("", |(text, _)| text), &origin)?;
         }
         for (launch, (due, ordered)) in launches {
             let (id, date) =
@@ -143,24 +145,29 @@ impl<'a> Writer<'a> {
         steps
     }
 
-    fn origin(&self, craft: &Craft) -> String {
+    /// The kind of table that can say where the craft started, and the key that does.
+    fn origin(&self, craft: &Craft) -> (&'static str, String) {
         let (simulation, start) = (self.simulation, self.simulation.start());
         let situation = craft.situation(simulation.system(), start);
-        let on_pad = simulation.history.pads.iter().find(|(body, pad)| {
+        let on_pad = simulation.pads().iter().find(|(body, pad)| {
             let off_axis = pad.up().angle_to(situation.place().up()) * situation.body.shape.equatorial_radius();
             *body == craft.center() && off_axis < 20.0 && situation.place().altitude - pad.altitude < 200.0
         });
         if let Some((name, _)) = on_pad.and_then(|(body, pad)| crate::launch::site_at(simulation.system(), *body, *pad))
         {
-            return self.start(&Start::Site(name.clone()));
+            return ("craft", self.start(&Start::Site(name.clone())));
+        }
+        if craft.journal.landed {
+            let (body, Place { latitude, longitude, .. }) = (craft.center(), situation.place());
+            return ("launch", self.start(&Start::Ground { body, latitude, longitude }));
         }
         let (state, center) = (situation.rigid.state.to_km(), quoted(&situation.body.name));
         let spin = situation.rigid.spin.to_array().map(|rate| format!("{rate:e} rad/s"));
         let spin = if situation.rigid.spin.norm() > 1e-9 { format!(", spin = {spin:?}") } else { String::new() };
-        format!(
-            "state = {{ center = {center}, position_km = {:?}, velocity_km_s = {:?}{spin} }}",
-            &state[..3],
-            &state[3..]
+        let (position, velocity) = state.split_at(3);
+        (
+            "craft",
+            format!("state = {{ center = {center}, position_km = {position:?}, velocity_km_s = {velocity:?}{spin} }}"),
         )
     }
 
