@@ -40,8 +40,8 @@ pub struct Launch {
 pub enum Start {
     /// On the first of that site's pads that is free on the day.
     Site(String),
-    /// On its own legs or wheels, facing east.
-    Ground { body: BodyId, latitude: f64, longitude: f64 },
+    /// On its own legs or wheels, facing `heading` clockwise from north.
+    Ground { body: BodyId, latitude: f64, longitude: f64, heading: f64 },
     /// At periapsis, on the ascending node. The apsides are altitudes, and the inclination is to the equator of date.
     Orbit { body: BodyId, periapsis: f64, apoapsis: f64, inclination: f64 },
 }
@@ -94,9 +94,9 @@ impl Start {
                 Err(unknown("site", name, system.sites().keys()))
             }
             Self::Site(_) => Ok(()),
-            Self::Ground { body: id, latitude, longitude } => match body(id)? {
+            Self::Ground { body: id, latitude, longitude, heading } => match body(id)? {
                 body if !body.solid => Err(format!("{} has no ground to stand on", body.title)),
-                _ if latitude.abs() <= FRAC_PI_2 && longitude.is_finite() => Ok(()),
+                _ if latitude.abs() <= FRAC_PI_2 && (longitude + heading).is_finite() => Ok(()),
                 _ => Err("a latitude lies between −90 deg and 90 deg".into()),
             },
             Self::Orbit { body: id, periapsis, apoapsis, inclination } => {
@@ -224,12 +224,12 @@ impl State {
                 let full = || (site.body, site.place, format!("every pad at {} is taken", site.title));
                 free.map(|(place, number)| (Origin::Pad(site.body, place), Some(number))).ok_or_else(full)
             }
-            Start::Ground { body, latitude, longitude } => {
+            Start::Ground { body, latitude, longitude, heading } => {
                 let place = Place { latitude, longitude, altitude: 0.0 };
                 let place = Place { altitude: system.body(body).terrain.at(place.up()).surface(), ..place };
                 match self.occupant(system, body, place) {
                     Some(other) => Err((body, place, format!("{} is standing there", other.name))),
-                    None => Ok((Origin::Ground(body, place, FRAC_PI_2), None)),
+                    None => Ok((Origin::Ground(body, place, heading), None)),
                 }
             }
             Start::Orbit { body, periapsis, apoapsis, inclination } => {

@@ -54,7 +54,7 @@ impl LaunchForm {
             Self { name: launch.name.clone(), design: None, kept: Some(launch.design.clone()), ..Self::default() };
         match launch.start.clone() {
             Start::Site(site) => Self { site, ..form },
-            Start::Ground { body, latitude, longitude } => {
+            Start::Ground { body, latitude, longitude, .. } => {
                 Self { setting: Setting::Ground, body, place: [latitude, longitude], ..form }
             }
             Start::Orbit { body, periapsis, apoapsis, inclination } => {
@@ -71,7 +71,7 @@ impl LaunchForm {
         let Self { body, place: [latitude, longitude], apsides: [one, other], inclination, .. } = *self;
         match self.setting {
             Setting::Pad => Start::Site(self.site.clone()),
-            Setting::Ground => Start::Ground { body, latitude, longitude },
+            Setting::Ground => Start::Ground { body, latitude, longitude, heading: std::f64::consts::FRAC_PI_2 },
             Setting::Orbit => Start::Orbit { body, periapsis: one.min(other), apoapsis: one.max(other), inclination },
         }
     }

@@ -87,7 +87,12 @@ impl Shop {
         let is_staged = design.structure.parts().iter().any(|part| part.decoupler.is_some());
         let start = if has_wheels && !is_staged {
             let south = APRON / simulation.system().body(site.body).shape.equatorial_radius();
-            Start::Ground { body: site.body, latitude: site.place.latitude - south, longitude: site.place.longitude }
+            Start::Ground {
+                body: site.body,
+                latitude: site.place.latitude - south,
+                longitude: site.place.longitude,
+                heading: std::f64::consts::FRAC_PI_2,
+            }
         } else {
             Start::Site(self.pad.site.clone())
         };

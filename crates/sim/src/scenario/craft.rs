@@ -1,9 +1,10 @@
 //! One `[[craft]]` of a scenario, with the payloads that it carries.
 
+use super::launches::LaunchFile;
 use super::origin::{self, GroundFile, Pads, StateFile};
 use super::plan::{self, Flight, StepFile};
 use super::{Context, Entry, Payload};
-use crate::Universe;
+use crate::{Launch, Universe};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use worldline_craft::Design;
@@ -36,14 +37,15 @@ struct PayloadFile {
 /// Reports every problem of every craft together.
 pub(super) fn read_all(
     files: &[CraftFile],
+    launch_files: &[LaunchFile],
     universe: &Universe,
     context: &Context,
     problems: &mut Problems,
-) -> Vec<Entry> {
+) -> (Vec<Entry>, Vec<Launch>) {
     let mut names = BTreeSet::new();
-    for written in
-        files.iter().flat_map(|file| [&file.name].into_iter().chain(file.payload.iter().map(|payload| &payload.name)))
-    {
+    let own =
+        files.iter().flat_map(|file| [&file.name].into_iter().chain(file.payload.iter().map(|payload| &payload.name)));
+    for written in own.chain(launch_files.iter().map(|file| &file.name)) {
         let name = written.get_ref().trim();
         if name.is_empty() || name.contains(char::is_control) || !names.insert(name) {
             problems.push(context.document.problem(written, "each craft needs a name of its own, on one line"));
@@ -53,12 +55,14 @@ pub(super) fn read_all(
     let read = |file: &CraftFile| {
         let design = designs
             .entry(file.design.get_ref().clone())
-            .or_insert_with(|| problems.keep(file.design(universe, context)));
+            .or_insert_with(|| problems.keep(context.design(universe, &file.design)));
         file.read(design.as_ref(), &mut pads, context, problems)
     };
     let entries: Vec<Entry> = files.iter().filter_map(read).collect();
+    let launches: Vec<_> = launch_files.iter().filter_map(|file| problems.keep(file.read(universe, context))).collect();
     if problems.0.is_empty() {
-        let mut flights = Vec::new();
+        let mut flights: Vec<_> =
+            launch_files.iter().zip(&launches).map(|(file, launch)| file.flight(launch)).collect();
         for (file, entry) in files.iter().zip(&entries) {
             flights.push(Flight { name: &entry.name, written: &file.plan, steps: &entry.plan });
             let payloads = file.payload.iter().zip(&entry.payloads);
@@ -70,17 +74,18 @@ pub(super) fn read_all(
         }
         plan::check_names(&flights, context, problems);
     }
-    entries
+    (entries, launches)
+}
+
+impl Context<'_> {
+    pub(super) fn design(&self, universe: &Universe, name: &Spanned<String>) -> Result<Design, Problems> {
+        let source: Result<_, Problem> =
+            universe.design_source(name.get_ref(), self.folder).map_err(|cause| self.document.problem(name, cause))?;
+        Design::read(&source?.document, &universe.catalogue)
+    }
 }
 
 impl CraftFile {
-    fn design(&self, universe: &Universe, context: &Context) -> Result<Design, Problems> {
-        let source: Result<_, Problem> = universe
-            .design_source(self.design.get_ref(), context.folder)
-            .map_err(|cause| context.document.problem(&self.design, cause))?;
-        Design::read(&source?.document, &universe.catalogue)
-    }
-
     fn read(
         &self,
         design: Option<&Design>,

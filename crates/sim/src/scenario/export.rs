@@ -4,8 +4,8 @@ use crate::{Craft, CraftId, Order, Simulation, Start};
 use std::collections::BTreeMap;
 use std::path::Path;
 use worldline_input::{Problem, Problems, write_whole};
-use worldline_orbit::Instant;
 use worldline_orbit::calendar::Scale;
+use worldline_orbit::{Instant, Vector};
 use worldline_pilot::form::{Context, Kind, write_instant};
 use worldline_pilot::{Action, Step, Trigger};
 use worldline_planet::Place;
@@ -79,8 +79,13 @@ impl<'a> Writer<'a> {
         }
         for craft in simulation.history.origin().filter(|craft| craft.id.piece == 0 && flights.contains(&craft.id)) {
             let design = simulation.history.designs.iter().find(|(_, launches)| launches.contains(&craft.id.launch));
-            let (kind, origin) = self.origin(craft);
-            text += &self.table(kind, craft.id, design.map_or("", |(text, _)| text), &origin)?;
+
+            text += &self.table("craft", craft.id, design.map_or("", |(text, _)| text), &self.origin(craft))?;
+            for guest in craft.guests.iter().filter(|guest| flights.contains(&guest.id)) {
+                let part = craft.vehicle.structure().parts().iter().find(|part| part.number == guest.root);
+                let [name, part] = [simulation.name(guest.id), part.map_or("", |part| &part.id)].map(quoted);
+                text += &format!("\n[[craft.payload]]\nname = {name}\npart = {part}\n{}", self.written_plan(guest.id));
+            }
         }
         for (launch, (due, ordered)) in launches {
             let (id, date) =
@@ -98,13 +103,16 @@ impl<'a> Writer<'a> {
     }
 
     fn table(&mut self, kind: &str, id: CraftId, design: &'a str, start: &str) -> Result<String, String> {
-        let (name, steps) = (self.simulation.name(id), self.plan(id));
+        let (name, plan) = (self.simulation.name(id), self.written_plan(id));
         if design.is_empty() {
             return Err(format!("the design of {name} was not kept, since the save is older than that"));
         }
-        let steps: String = steps.iter().map(|step| format!("    {},\n", step.text(self.context()))).collect();
-        let plan = if steps.is_empty() { steps } else { format!("plan = [\n{steps}]\n") };
         Ok(format!("\n[[{kind}]]\nname = {}\ndesign = {}\n{start}\n{plan}", quoted(name), quoted(self.design(design))))
+    }
+
+    fn written_plan(&self, id: CraftId) -> String {
+        let steps: String = self.plan(id).iter().map(|step| format!("    {},\n", step.text(self.context()))).collect();
+        if steps.is_empty() { steps } else { format!("plan = [\n{steps}]\n") }
     }
 
     /// A stock design's name, or else that of a file.
@@ -145,8 +153,7 @@ impl<'a> Writer<'a> {
         steps
     }
 
-    /// The kind of table that can say where the craft started, and the key that does.
-    fn origin(&self, craft: &Craft) -> (&'static str, String) {
+    fn origin(&self, craft: &Craft) -> String {
         let (simulation, start) = (self.simulation, self.simulation.start());
         let situation = craft.situation(simulation.system(), start);
         let on_pad = simulation.pads().iter().find(|(body, pad)| {
@@ -155,20 +162,22 @@ impl<'a> Writer<'a> {
         });
         if let Some((name, _)) = on_pad.and_then(|(body, pad)| crate::launch::site_at(simulation.system(), *body, *pad))
         {
-            return ("craft", self.start(&Start::Site(name.clone())));
+            return self.start(&Start::Site(name.clone()));
         }
         if craft.journal.landed {
-            let (body, Place { latitude, longitude, .. }) = (craft.center(), situation.place());
-            return ("launch", self.start(&Start::Ground { body, latitude, longitude }));
+            // It faces along its nose if it is on wheels, and else along its belly.
+            let (place, turn) =
+                (situation.place(), situation.local.inertial_from_fixed.inverse() * situation.rigid.attitude);
+            let ahead = turn * if (turn * Vector::X).dot(place.up()) > 0.5 { Vector::Z } else { Vector::X };
+            let (Place { latitude, longitude, .. }, heading) =
+                (place, libm::atan2(ahead.dot(place.east()), ahead.dot(place.north())));
+            return self.start(&Start::Ground { body: craft.center(), latitude, longitude, heading });
         }
         let (state, center) = (situation.rigid.state.to_km(), quoted(&situation.body.name));
         let spin = situation.rigid.spin.to_array().map(|rate| format!("{rate:e} rad/s"));
         let spin = if situation.rigid.spin.norm() > 1e-9 { format!(", spin = {spin:?}") } else { String::new() };
         let (position, velocity) = state.split_at(3);
-        (
-            "craft",
-            format!("state = {{ center = {center}, position_km = {position:?}, velocity_km_s = {velocity:?}{spin} }}"),
-        )
+        format!("state = {{ center = {center}, position_km = {position:?}, velocity_km_s = {velocity:?}{spin} }}")
     }
 
     fn start(&self, start: &Start) -> String {
@@ -176,12 +185,13 @@ impl<'a> Writer<'a> {
         let [angle, length] = [Kind::Angle, Kind::Length].map(|kind| move |number| quoted(kind.write_number(number)));
         match *start {
             Start::Site(ref site) => format!("site = {}", quoted(site)),
-            Start::Ground { body, latitude, longitude } => {
+            Start::Ground { body, latitude, longitude, heading } => {
                 format!(
-                    "ground = {{ body = {}, latitude = {}, longitude = {} }}",
+                    "ground = {{ body = {}, latitude = {}, longitude = {}, heading = {} }}",
                     name(body),
                     angle(latitude),
-                    angle(longitude)
+                    angle(longitude),
+                    angle(heading)
                 )
             }
             Start::Orbit { body, periapsis, apoapsis, inclination } => format!(

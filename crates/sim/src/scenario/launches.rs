@@ -1,11 +1,13 @@
 //! `[[launch]]`: a craft that appears on a date, in a scenario or in a file of changes.
 
+use super::origin::{self, GroundFile};
 use super::plan::{self, Flight, StepFile};
-use super::{Context, When, parse_instant};
+use super::{Context, Origin, When, parse_instant};
 use crate::{Launch, Start, Universe};
 use serde::Deserialize;
 use worldline_input::quantity::{Angle, Length};
 use worldline_input::{Problem, Problems, Spanned};
+use worldline_planet::Place;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -14,18 +16,10 @@ pub(super) struct LaunchFile {
     design: Spanned<String>,
     date: Option<Spanned<When>>,
     site: Option<String>,
-    ground: Option<GroundFile>,
+    ground: Option<Spanned<GroundFile>>,
     orbit: Option<OrbitFile>,
     #[serde(default)]
     pub plan: Vec<StepFile>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct GroundFile {
-    body: Spanned<String>,
-    latitude: Angle,
-    longitude: Angle,
 }
 
 #[derive(Deserialize)]
@@ -70,9 +64,12 @@ impl LaunchFile {
         };
         Ok(match (&self.site, &self.ground, &self.orbit) {
             (Some(site), None, None) => Start::Site(site.trim().to_lowercase()),
-            (None, Some(GroundFile { body: name, latitude, longitude }), None) => {
-                Start::Ground { body: body(name)?, latitude: latitude.0, longitude: longitude.0 }
-            }
+            (None, Some(ground), None) => match origin::standing(ground, context)? {
+                Origin::Ground(body, Place { latitude, longitude, .. }, heading) => {
+                    Start::Ground { body, latitude, longitude, heading }
+                }
+                _ => unreachable!("a craft that stands is on the ground"),
+            },
             (None, None, Some(OrbitFile { body: name, periapsis, apoapsis, inclination })) => Start::Orbit {
                 body: body(name)?,
                 periapsis: periapsis.0,

@@ -1,7 +1,7 @@
 //! Scenarios: a start, some craft, and their plans.
 
-mod craft;
 mod changes;
+mod craft;
 mod export;
 mod formula;
 mod launches;
@@ -134,7 +134,7 @@ impl Scenario {
             problems.push(document.problem(&file.duration, "the duration cannot be negative"));
         }
 
-let (craft, launches) = craft::read_all(&file.craft, &file.launch, universe, &context, &mut problems);
+        let (craft, launches) = craft::read_all(&file.craft, &file.launch, universe, &context, &mut problems);
         problems.or(Self {
             start,
             duration: Duration::from_seconds(file.duration.get_ref().0),

@@ -76,7 +76,7 @@ pub(super) fn standing(given: &Spanned<GroundFile>, context: &Context) -> Result
     let GroundFile { ref body, latitude: Angle(latitude), longitude: Angle(longitude), heading } = *given.get_ref();
     let refuse = |cause: String| context.document.problem(given, cause);
     let (body, place) = (context.system.find(body).map_err(refuse)?, Place { latitude, longitude, altitude: 0.0 });
-    Start::Ground { body: body.id, latitude, longitude }.check(context.system).map_err(refuse)?;
+    Start::Ground { body: body.id, latitude, longitude, heading: 0.0 }.check(context.system).map_err(refuse)?;
     let place = Place { altitude: body.terrain.at(place.up()).surface(), ..place };
     Ok(Origin::Ground(body.id, place, heading.map_or(std::f64::consts::FRAC_PI_2, |angle| angle.0)))
 }
