@@ -168,7 +168,7 @@ impl Simulation {
                 return self.forget_what_follows();
             }
             Order::Replan(steps) => craft.pilot.replan(steps),
-            Order::AddStep(step) => craft.pilot.add_step(step),
+            Order::AddStep(step) => craft.pilot.add_step(*step),
             order => craft.inbox.push(order),
         }
         craft.wake = Some(now);

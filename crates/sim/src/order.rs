@@ -28,7 +28,7 @@ pub enum Order {
     /// Lets the plan go on from wherever the craft now is.
     HandBack,
     /// Adds a step to the end of the plan.
-    AddStep(Step),
+    AddStep(Box<Step>),
     /// Replaces the steps still to come. The one under way is not disturbed if it is still the first.
     Replan(Vec<Step>),
     /// Schedules this craft's launch, or changes it before its date.

@@ -68,7 +68,7 @@ enum Act {
 pub fn plugin(app: &mut App) {
     app.init_resource::<Timeline>().add_message::<Act>();
     app.add_systems(Update, obey.in_set(Input::Choose));
-    app.add_systems(Update, (travel.in_set(Input::Obey), look_ahead.in_set(Phase::Interface)));
+    app.add_systems(Update, (travel.after(Input::Obey).in_set(Phase::Input), look_ahead.in_set(Phase::Interface)));
     app.add_systems(EguiPrimaryContextPass, draw.run_if(screen::panels_of(View::Timeline)));
 }
 

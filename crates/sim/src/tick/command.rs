@@ -150,7 +150,7 @@ impl Tick<'_, '_> {
             Order::Target(quarry) => pilot.quarry = Some(quarry),
             Order::TakeOver => pilot.take_over(throttle),
             Order::HandBack => pilot.hand_back(self.now),
-            Order::AddStep(step) => pilot.add_step(step),
+            Order::AddStep(step) => pilot.add_step(*step),
             Order::Stage => self.fire_stage(craft),
             // Carried out when they are given.
             Order::Replan(_) | Order::Schedule(_) | Order::Rename(_) | Order::Remove => {}

@@ -74,7 +74,7 @@ fn adding_tomorrows_burn_leaves_todays_alone() {
     let (mut edited, mut twin) = (burning("probe", plan), burning("probe", plan));
     let burn = Action::Burn(Impulse { delta_v: [5.0, 0.0, 0.0], throttle: 1.0 });
     let step = Step::new(Trigger::Time(edited.at(86_400.0)), burn);
-    edited.run_to(60.0).tell("A", Order::AddStep(step));
+    edited.run_to(60.0).tell("A", Order::AddStep(step.into()));
     assert_eq!(edited.run_to(1000.0).events(), twin.run_to(1000.0).events());
     assert_eq!(edited.run_to(90_000.0).delta_vs().len(), 2);
 }

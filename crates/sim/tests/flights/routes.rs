@@ -77,7 +77,7 @@ fn a_burn_can_be_sketched_after_an_ascent_that_only_a_rehearsal_follows() {
         Action::Burn(Impulse { delta_v: [500.0, 0.0, 0.0], throttle: 1.0 }),
     );
     let route = flight.resketch(&rehearse(&flight), 1, std::slice::from_ref(&burn)).unwrap();
-    flight.tell("A", Order::AddStep(burn));
+    flight.tell("A", Order::AddStep(burn.into()));
     for seconds in [100.0, 1500.0, 4000.0] {
         let off = miss(&route, flight.run_to(seconds));
         assert!(off < 100.0, "{off} m out after {seconds} s");
