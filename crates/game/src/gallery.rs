@@ -21,7 +21,7 @@ const LIST: &str = "data/gallery.toml";
 #[group(id = "shots")]
 pub struct Options {
     /// Write the gallery's pictures to this folder and exit: all of them, or those named
-    #[arg(long, value_names = ["DIR", "NAME"], num_args = 1.., conflicts_with_all = ["play", "date", "eye", "still"])]
+    #[arg(long, value_names = ["DIR", "NAME"], num_args = 1.., conflicts_with_all = ["play", "date", "eye", "still", "choices"])]
     gallery: Vec<String>,
 }
 
@@ -141,7 +141,8 @@ impl Gallery {
             Some(free) => world.insert_resource(free),
             None => drop(world.remove_resource::<eye::FreeCamera>()),
         }
-        world.insert_resource(shot.choices.over(default()));
+        let quality = world.resource::<scenery::Settings>().quality;
+        world.insert_resource(shot.choices.over(scenery::Settings { quality, ..default() }));
         let file = self.folder.join(format!("{name}.png"));
         println!("{}", file.display());
         world.insert_resource(Still::in_series(file, self.waiting.is_empty()));

@@ -2,6 +2,7 @@
 
 use super::light::Daylight;
 use super::scene::NextScene;
+use crate::eye::EyeCamera;
 use crate::screenshot::Still;
 use bevy::prelude::*;
 
@@ -14,11 +15,17 @@ pub fn scenery_is_wanted(indoors: Res<Indoors>, still: Option<Res<Still>>) -> bo
     indoors.0.is_none() || still.is_none()
 }
 
-pub fn shut_out_the_day(indoors: Res<Indoors>, mut daylight: ResMut<Daylight>, mut next: ResMut<NextScene>) {
+pub fn shut_out_the_day(
+    indoors: Res<Indoors>,
+    mut daylight: ResMut<Daylight>,
+    mut next: ResMut<NextScene>,
+    mut camera: Single<&mut Camera, With<EyeCamera>>,
+) {
     let Some((up, to_sun)) = indoors.0 else { return };
     let (direct, sky, ground) = (Vec3::new(0.56, 0.54, 0.5), Vec3::new(0.17, 0.19, 0.23), Vec3::new(0.07, 0.08, 0.1));
     let (strength, gain, body_size, past_hills, balance) = (1.0, 1.0, 1.0, 1.0, Vec3::ONE);
     *daylight =
         Daylight { up, to_sun, direct, sky, ground, strength, gain, body_size, past_hills, balance, ..default() };
-    next.0 = None;
+    // The room need not wait for the scenery to load.
+    (next.0, camera.is_active) = (None, true);
 }

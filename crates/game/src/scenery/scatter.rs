@@ -23,8 +23,7 @@ pub const PLACES: usize = SIDE * SIDE;
 /// The widest that the coarsest tier's spacing may be.
 const WIDEST: f64 = 24.0;
 const TIERS: u8 = 4;
-/// The most cells that are begun in one frame.
-const MOST_NEW_CELLS: usize = 6;
+const MOST_BUILDING: usize = 48;
 
 /// Mirrors `Spot` in `scatter.wgsl`. Each is repeated for the four corners of its square.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -66,18 +65,18 @@ impl Scatter {
         gpu: &Gpu,
     ) -> (Vec<Scattered>, bool) {
         let mut near = cells_near(body, view);
-        near.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        near.sort_by(|a, b| b.seen.cmp(&a.seen).then(a.distance.total_cmp(&b.distance)));
         let (mut old, mut drawn, mut complete) = (std::mem::take(&mut self.cells), Vec::new(), true);
-        let mut room = if view.still { usize::MAX } else { MOST_NEW_CELLS };
+        let mut room = if view.still { usize::MAX } else { MOST_BUILDING };
         for Near { key, seen, .. } in near {
-            let mut begin = || {
-                room = room.checked_sub(1).filter(|_| seen || !view.still)?;
+            let begin = || {
+                (room > 0 && (seen || !view.still)).then_some(())?;
                 let (system, id, gpu) = (cosmos.system.clone(), body.id, gpu.clone());
                 Some(Cell::Building(
                     AsyncComputeTaskPool::get().spawn(async move { build(system.body(id), key, &gpu) }),
                 ))
             };
-            let cell = old.remove(&key).or_else(&mut begin).map(Cell::polled);
+            let cell = old.remove(&key).or_else(begin).map(Cell::polled);
             if let Some(Cell::Built(vertices, centre)) = &cell {
                 let size = key.size(body);
                 let under = view.sees(*centre, size).then(|| tree.under(key)).flatten();
@@ -86,7 +85,7 @@ impl Scatter {
                     Scattered { vertices: vertices.clone(), placing: placing.within(key, patch_key), patch }
                 }));
             } else {
-                complete &= !seen;
+                (complete, room) = (complete && !seen, room.saturating_sub(1));
             }
             self.cells.extend(cell.map(|cell| (key, cell)));
         }

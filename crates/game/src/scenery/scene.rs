@@ -34,7 +34,7 @@ const CLOSE: f64 = 0.015;
 /// The time in which the exposure closes most of the gap to the right one.
 const ADAPTING_SECONDS: f32 = 0.4;
 /// After this long the first picture is shown, however incomplete.
-const FIRST_PICTURE_SECONDS: f32 = 5.0;
+const FIRST_PICTURE_SECONDS: f32 = 8.0;
 /// With nothing drawn, nothing else would pace the frames.
 const IDLE_FRAME: Duration = Duration::from_millis(25);
 /// The waves repeat after this long.

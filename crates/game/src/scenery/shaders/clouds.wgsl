@@ -265,6 +265,8 @@ fn cloud_fragment(in: CloudVertex) -> @location(0) vec4f {
     shine *= mix(1.0, 0.72 + 0.2 * clamp(sight.excess, 0.0, 2.0) + 0.2 * weather.blur, flat);
     // The map's faint streaks are thin cloud, which shows only from high above.
     let thin = weather.mapped * weather.mapped * (0.3 * smoothstep(1e4, 1e5, globe.eye_altitude) + 0.45 * smoothstep(2e3, 1.2e4, footprint));
-    let colour = in.direct * shine * (1.05 + 0.2 * weather.mapped) + in.skylight + 0.4 * globe.night_light;
+    // Edges and tops see more of the sky, which gives a cloud its shape at dusk.
+    let open = mix(0.62 + 0.55 * exp(-5.0 * max(depth_in_cloud(sight.excess, sight.level), 0.0)) + 0.07 * sight.tuft, 1.0, flat);
+    let colour = in.direct * shine * (1.05 + 0.2 * weather.mapped) + in.skylight * open + 0.4 * globe.night_light;
     return vec4(max(colour * in.through + in.glow, vec3(0.0)), 1.0) * mix(thin, 1.0, sight.opacity);
 }

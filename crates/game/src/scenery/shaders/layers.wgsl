@@ -115,7 +115,10 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
         return soil;
     }
     let grain = sample_grain(offset, up, bands[3], footprint);
-    let parcel = parcel_at(offset, up, bands[0].gr, footprint);
+    var parcel = Parcel();
+    if resolved(BANDS.y, 0.6 * footprint) > 0.0 {
+        parcel = parcel_at(offset, up, bands[0].gr, footprint);
+    }
     // Fields have clean edges.
     bands[1].a = parcel.farmed;
     bands[2].a = 0.0;
@@ -156,8 +159,10 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
     soil.albedo = mix(soil.albedo, mapped, 0.4 * smoothstep(15.0, 300.0, footprint));
     soil.albedo = mix(soil.albedo, vec3(0.3, 0.29, 0.26), parcel.road * farmland * wild * smoothstep(0.6, 2.5, footprint));
     // By day, the map of lights shows where towns are.
-    let town = read_map(light_map, place + 2.0 * wander * vec2(0.5, 1.0), footprint).r + 0.14 * bands[0].r + 0.1 * parcel.crop;
-    soil.albedo = mix(soil.albedo, vec3(0.25, 0.25, 0.2), 0.45 * smoothstep(0.8, 1.1, town) * smoothstep(40.0, 300.0, footprint) * near);
+    if footprint > 40.0 {
+        let town = read_map(light_map, place + 2.0 * wander * vec2(0.5, 1.0), footprint).r + 0.14 * bands[0].r + 0.1 * parcel.crop;
+        soil.albedo = mix(soil.albedo, vec3(0.25, 0.25, 0.2), 0.45 * smoothstep(0.8, 1.1, town) * smoothstep(40.0, 300.0, footprint) * near);
+    }
     let mottle = dot(vec4(1.2 * bands[0].r + 0.25 * bands[0].a + wide, bands[1].g, bands[2].r, bands[3].g), vec4(0.4, 0.45, 0.35, 0.3)) * near * globe.mottle;
     soil.albedo *= max(1.0 + texture, 0.1) * max(1.0 + mottle * min(soil.bumps + 0.2, 1.0), 0.1);
     return soil;
