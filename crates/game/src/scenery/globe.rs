@@ -17,7 +17,7 @@ use std::sync::Arc;
 use worldline_input::quantity::AU;
 use worldline_input::{Files, Problem};
 use worldline_orbit::{BodyId, Instant, Vector};
-use worldline_planet::{Body, System};
+use worldline_planet::{Body, Site, System};
 
 const SUN_MAGNITUDE: f64 = -26.74;
 /// The longest period of noise in the shaders. Every other divides it.
@@ -187,8 +187,12 @@ impl Globe {
         }
         let (ground, climate, clouds) = (&look.ground, &look.climate, look.clouds.as_ref());
         let sites = system.sites().values().filter(|site| site.body == placed.body.id);
-        let sites = sites.map(|site| wide(placed.body.shape.position(site.place)) - eye);
-        let nearest_site = sites.min_by(|a, b| a.length().total_cmp(&b.length()));
+        let from_eye = |site: &Site| wide(placed.body.shape.position(site.place)) - eye;
+        let site = sites.min_by(|a, b| from_eye(a).length().total_cmp(&from_eye(b).length()));
+        let clearing = site.map_or(DVec3::splat(1e9), from_eye);
+        let runway = site.and_then(|site| site.runway.as_ref());
+        let ends = runway.map_or([clearing; 2], |runway| runway.ends(&placed.body.shape).map(|end| wide(end) - eye));
+        let half_width = runway.map_or(0.0, |runway| runway.width / 2.0);
         let solid = f32::from(placed.body.solid);
         uniforms::Globe {
             world_from_fixed: Mat3::from_quat(world_from_fixed.as_quat()),
@@ -206,7 +210,8 @@ impl Globe {
             mottle: ground.mottle.0,
             bumps: ground.bumps.0 * solid,
             far_bumps: if ground.relief == Relief::Craters { 0.55 } else { 0.1 },
-            clearing: (noise_from_fixed * nearest_site.unwrap_or(DVec3::splat(1e9))).as_vec3(),
+            clearing: (noise_from_fixed * clearing).as_vec3(),
+            runway: ends.map(|end| (noise_from_fixed * end).extend(half_width).as_vec4()),
             rounding: placed.rounding().as_vec3(),
             sun: (world_from_fixed.inverse() * to_sun.normalize()).as_vec3(),
             sun_angle: (sun.radius() / to_sun.length()) as f32,

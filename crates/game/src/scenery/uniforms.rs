@@ -58,6 +58,7 @@ pub struct Globe {
     pub night_light: Vec3,
     pub far_bumps: f32,
     pub clearing: Vec3,
+    pub runway: [Vec4; 2],
     pub umbra: Vec3,
     pub climate: Vec4,
     pub cloud_drift: Vec3,

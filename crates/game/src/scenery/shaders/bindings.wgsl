@@ -76,6 +76,8 @@ struct Globe {
     far_bumps: f32,
     // From the eye to the nearest launch site, in the noise's axes.
     clearing: vec3f,
+    // The same to the ends of its runway, each with half its width.
+    runway: array<vec4f, 2>,
     // The share of sunlight that is left in a total eclipse.
     umbra: vec3f,
     // Temperature at the equator and the poles, cooling a metre, and humidity.

@@ -8,8 +8,17 @@ const GRAIN_SIZE: f32 = 4.0;
 // The edge of a block of fields.
 const SECTION: f32 = 1024.0;
 
-// Nothing stands this near to a launch site.
+// Nothing stands this near to a launch site, or to the edge of a runway.
 const CLEARING_RADIUS: f32 = 365.0;
+const VERGE: f32 = 90.0;
+
+// How far a point lies outside the ground that is kept clear.
+fn beyond_clearing(offset: vec3f) -> f32 {
+    let along = globe.runway[1].xyz - globe.runway[0].xyz;
+    let from_end = offset - globe.runway[0].xyz;
+    let aside = distance(from_end, along * saturate(dot(from_end, along) / (dot(along, along) + 1.0)));
+    return min(distance(offset, globe.clearing) - CLEARING_RADIUS, aside - globe.runway[0].w - VERGE);
+}
 
 struct Soil {
     albedo: vec3f,
@@ -126,7 +135,7 @@ fn soil_at(place: vec2f, offset: vec3f, up: vec3f, site: vec4f, footprint: f32) 
     var farmland = 0.0;
     let lost = 1.0 - saturate(1.25 - 10.0 * footprint / BANDS);
     let rough_site = site + vec4(0.0, 1.5 * bands[2].g, 0.7 * bands[0].g + 0.3 * bands[1].r, 0.025 * bands[0].r);
-    let wild = saturate((distance(offset, globe.clearing) - CLEARING_RADIUS) / 30.0);
+    let wild = saturate(beyond_clearing(offset) / 30.0);
     var texture = dot(grain.photographed, vec4(0.1, 0.5, 0.1, 0.3)) * f32(globe.bumps > 0.0);
     for (var at = 0u; at < globe.layer_count; at++) {
         let curves = saturate(min((rough_site - stack.layers[at].start) * stack.layers[at].rise, (stack.layers[at].end - rough_site) * stack.layers[at].fall));

@@ -42,7 +42,7 @@ fn thing_at(index: u32, spot: Spot, placing: Placing) -> Thing {
     let in_noise = globe.noise_from_fixed * thing.offset;
     // Each shrinks away at a distance of its own, so that no ring shows.
     let near = saturate(5.0 * (1.0 - length(thing.offset) / (placing.from_eye.w * (0.5 + 0.5 * spot.chances.y))));
-    if near * spot.ground.w == 0.0 || distance(in_noise, globe.clearing) < CLEARING_RADIUS {
+    if near * spot.ground.w == 0.0 || beyond_clearing(in_noise) < 0.0 {
         return thing;
     }
     let spacing = placing.corner.z;
