@@ -11,6 +11,8 @@ use std::collections::BTreeSet;
 const SLUGGISH: f64 = 1.15;
 /// Skin that bears this many kelvin comes back from orbit without a shield.
 const TILES: f64 = 1900.0;
+/// Reaction wheels are too weak for a stage if they give less than its thrust would on an arm of this many metres.
+const FEEBLE_ARM: f64 = 1e-3;
 /// Batteries that last for fewer seconds than this are worth a word.
 const SHORT_LIFE: f64 = 6.0 * 3600.0;
 
@@ -53,9 +55,14 @@ pub(super) fn all(
     inspection.engines();
     inspection.staging(stages);
     inspection.climb(stages, balance);
+    inspection.steering();
     inspection.crew();
     inspection.found.sort_by_key(|warning| warning.severity);
     inspection.found
+}
+
+fn is_shield(part: &Part) -> bool {
+    part.device == Some(Device::Shield)
 }
 
 impl Inspection<'_> {
@@ -167,9 +174,13 @@ impl Inspection<'_> {
                 self.warn(Severity::Danger, "Engine is dropped too soon", advice, Some(part));
             }
         }
-        let last_burn = stages.last().map(|stage| stage.vacuum.stage);
-        let is_early = |part: &&Part| part.parachute().is_some() && part.stage.is_some() && part.stage <= last_burn;
-        if let Some(part) = parts.iter().find(is_early).filter(|_| last_burn.is_some()) {
+        // A lander behind a shield lights its engines after its parachute.
+        let last_burn = stages.last().map(|stage| stage.vacuum.stage).filter(|_| !self.any(is_shield));
+        let lights = |stage: usize| self.structure.banks().iter().any(|bank| bank.stage == stage);
+        let is_early = |part: &&Part| {
+            part.parachute().is_some() && part.stage.is_some_and(|stage| lights(stage) || Some(stage) < last_burn)
+        };
+        if let Some(part) = parts.iter().find(is_early) {
             let advice = "It is staged with or before an engine. Move it to the last stage.";
             self.warn(Severity::Danger, "Parachute opens too soon", advice, Some(part));
         }
@@ -180,6 +191,10 @@ impl Inspection<'_> {
         match ratio {
             None if self.structure.banks().is_empty() && !self.any(|part| part.gear().is_some()) => {
                 self.warn(Severity::Advice, "No engine", "It can only coast. Put an engine under a tank.", None);
+            }
+            Some(..=0.0) => {
+                let advice = format!("Its engine does not work in the air of {body}. Put a stage under it.");
+                self.warn(Severity::Danger, "Too little thrust", advice, None);
             }
             Some(ratio @ ..=1.0) => {
                 let advice = format!(
@@ -206,6 +221,20 @@ impl Inspection<'_> {
         }
     }
 
+    fn steering(&mut self) {
+        let (banks, parts) = (self.structure.banks(), self.structure.parts());
+        let wheels: f64 = parts.iter().map(|part| part.torque).sum();
+        for bank in banks.iter().filter(|bank| !bank.engine.solid && self.structure.jets().is_empty()) {
+            let has_gimbal = banks.iter().any(|other| other.stage == bank.stage && other.gimbal_sine > 0.0);
+            if !has_gimbal && wheels < FEEBLE_ARM * bank.engine.vacuum_thrust {
+                let part = &parts[bank.parts[0]];
+                let advice =
+                    format!("{} does not swivel. Add thrusters or an attitude-control ring.", self.title(part));
+                self.warn(Severity::Advice, "Stage can hardly steer", advice, Some(part));
+            }
+        }
+    }
+
     fn crew(&mut self) {
         let Some(cabin) = self.structure.parts().iter().find(|part| part.crew > 0) else { return };
         if !self.surface.has_air() {
@@ -219,7 +248,7 @@ impl Inspection<'_> {
                 Some(cabin),
             );
         }
-        if cabin.limits.temperature < TILES && !self.any(|part| part.device == Some(Device::Shield)) {
+        if cabin.limits.temperature < TILES && !self.any(is_shield) {
             let advice = "The crew would burn coming back from orbit. Put one under the capsule.";
             self.warn(Severity::Advice, "No heat shield", advice, Some(cabin));
         }

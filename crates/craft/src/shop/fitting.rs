@@ -81,8 +81,9 @@ pub(super) fn fit_to_place(blueprint: &mut Blueprint, index: usize, catalogue: &
             set_size(entry, listing, Dimension::Length, to_centimetres(growth * part.shape.length()));
         }
     }
-    if mount.joint == Joint::Below && matches!(part.device, Some(Device::Port(_))) {
-        entry.mount = Some(Mount { tilt: PI, ..mount.clone() });
+    // A port faces away from what it is on.
+    if matches!(part.device, Some(Device::Port(_))) {
+        entry.mount = Some(Mount { tilt: [0.0, PI, 0.5 * PI][mount.joint as usize], ..mount.clone() });
     }
     if part.shape.shell() == Shell::Open {
         clear_engines(blueprint, index, catalogue, true);

@@ -59,7 +59,12 @@ impl Vehicle {
         loop {
             while vehicle.stage_is_due(true) {
                 let departures = vehicle.fire_stage();
-                if departures.iter().any(|departure| !departure.vehicle.amounts().is_empty()) {
+                // An escape tower's motor is no tank.
+                let is_tankage = |piece: &Self| {
+                    !piece.amounts().is_empty()
+                        && !piece.structure.parts().iter().any(|part| part.cover && part.engine.is_some())
+                };
+                if departures.iter().any(|departure| is_tankage(&departure.vehicle)) {
                     dropped_tanks = vehicle.stages_fired() - 1;
                 }
             }

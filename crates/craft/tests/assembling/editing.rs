@@ -116,6 +116,15 @@ fn a_moved_stage_keeps_its_parts_and_cannot_be_put_on_itself() {
 }
 
 #[test]
+fn a_docking_port_faces_away_from_what_it_is_put_on() {
+    for (joint, way) in [(Joint::Above, Vector::X), (Joint::Below, -Vector::X), (Joint::Beside, Vector::Y)] {
+        let mut shop = Shop::stack(&["tank"]);
+        shop.put(fresh("docking-port"), joint, "tank", 1);
+        assert!((shop.part("docking-port").axis() - way).norm() < 1e-9);
+    }
+}
+
+#[test]
 fn clustered_engines_do_not_overlap() {
     for count in [2, 3, 4, 6, 8] {
         let mut shop = Shop::stack(&["tank", "merlin"]);

@@ -6,7 +6,7 @@ use worldline_testing::assert_near;
 
 #[test]
 fn the_stock_launchers_draw_no_warning() {
-    for name in ["two-stage", "crew-launcher", "saturn-v", "sounding-rocket"] {
+    for name in ["two-stage", "crew-launcher", "saturn-v", "sounding-rocket", "mars-launcher"] {
         assert_eq!(Shop::stock(name).warnings(), [""; 0], "{name}");
     }
 }
@@ -25,6 +25,20 @@ fn a_half_built_design_is_told_what_it_lacks() {
 }
 
 #[test]
+fn an_engine_that_does_not_swivel_needs_other_steering() {
+    let mut shop = Shop::stack(&["probe-core", "tank", "raptor-vacuum"]);
+    assert!(shop.warnings().contains(&"Stage can hardly steer".into()));
+    shop.put(fresh("attitude-ring"), Joint::Above, "probe-core", 1);
+    assert!(!shop.warnings().contains(&"Stage can hardly steer".into()));
+}
+
+#[test]
+fn dropping_an_escape_tower_takes_no_credit_for_the_second_stage() {
+    let stages = Shop::stock("saturn-v").review(&earth()).stages;
+    assert_eq!([0, 1, 2].map(|place| stages[place].vacuum.stage), [0, 1, 3]);
+}
+
+#[test]
 fn thrust_is_judged_for_the_chosen_body() {
     let shop = Shop::stock("lunar-lander");
     let moon = Surface { title: "Moon".into(), gravity: 1.624, pressure: 0.0, radius: 1_737_400.0 };
@@ -38,7 +52,7 @@ fn thrust_is_judged_for_the_chosen_body() {
 fn stages_in_a_ruinous_order_are_pointed_out() {
     let mut shop = Shop::stock("crew-launcher");
     shop.edit(Edit::Stage("interstage".into(), Slot::In(0)));
-    shop.edit(Edit::Stage("mains".into(), Slot::In(1)));
+    shop.edit(Edit::Stage("mains".into(), Slot::In(0)));
     shop.edit(Edit::Stage("upper-engine".into(), Slot::Unstaged));
     for warning in ["Engine is in no stage", "Engine is dropped too soon", "Parachute opens too soon"] {
         assert!(shop.warnings().contains(&warning.into()), "{warning}");

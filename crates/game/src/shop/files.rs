@@ -119,7 +119,7 @@ pub fn show(context: &Context, shop: &mut Shop) {
                 shop.browser = default();
             }
             if button("Open", "A stock design, or one of your own").show(ui) {
-                shop.dialog = Some(Dialog::Open(shop.library.list()));
+                shop.dialog = Some(Dialog::Open(shop.library.list(shop.catalogue())));
             }
             let has_parts = !shop.bench.build().blueprint().entries.is_empty();
             if button("Save", "Ctrl+S").lit(shop.is_unsaved().then_some(theme::SKY)).enabled(has_parts).show(ui) {
@@ -193,7 +193,7 @@ fn choose<'a>(ui: &mut Ui, designs: &'a [Shelved]) -> Option<&'a str> {
             ui.add_space(4.0);
             ui.label(caption(if shelf[0].is_own { "Your own" } else { "Stock" }));
             for design in shelf {
-                if widgets::item(ui, &words::title(&design.name), "", "", false).clicked() {
+                if widgets::item(ui, &design.title, &design.name, "", false).clicked() {
                     chosen = Some(design.name.as_str());
                 }
             }

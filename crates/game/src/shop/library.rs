@@ -26,6 +26,7 @@ pub struct Library {
 #[derive(Clone)]
 pub struct Shelved {
     pub name: String,
+    pub title: String,
     pub is_own: bool,
 }
 
@@ -44,10 +45,13 @@ impl Library {
     }
 
     /// The player's own come first.
-    pub fn list(&self) -> Vec<Shelved> {
+    pub fn list(&self, catalogue: &Catalogue) -> Vec<Shelved> {
         let found = self.content.toml_files(DESIGNS).into_iter().filter(|(name, path)| *path == path_of(name));
-        let mut found: Vec<_> =
-            found.map(|(name, path)| Shelved { name, is_own: self.content.on_disk(&path).is_some() }).collect();
+        let shelve = |(name, path): (String, String)| {
+            let title = self.read(&name, catalogue).map_or_else(|_| name.clone(), |blueprint| blueprint.title);
+            Shelved { name, title, is_own: self.content.on_disk(&path).is_some() }
+        };
+        let mut found: Vec<_> = found.map(shelve).collect();
         found.sort_by_key(|design| !design.is_own);
         found
     }
@@ -61,7 +65,7 @@ impl Library {
         if Path::new(name).is_file() || name.contains(['.', '/', '\\']) {
             return Ok(Blueprint::read(&Document::new(name, read_text(Path::new(name))?), catalogue)?);
         }
-        let names: Vec<_> = self.list().into_iter().map(|design| design.name).collect();
+        let names: Vec<_> = self.list(catalogue).into_iter().map(|design| design.name).collect();
         anyhow::ensure!(names.iter().any(|known| known == name), unknown("design", name, &names));
         Ok(self.read(name, catalogue)?)
     }

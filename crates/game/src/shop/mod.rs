@@ -145,7 +145,11 @@ impl Shop {
         match entry.id.strip_prefix(&entry.kind) {
             Some("") => title.into(),
             Some(rest) if rest.parse::<i32>().is_ok() => format!("{title} ({})", &rest[1..]),
-            _ => words::title(&entry.id),
+            // A model's number keeps its capitals and its hyphen.
+            _ => match entry.id.strip_suffix(&entry.kind).filter(|_| entry.kind.contains(char::is_numeric)) {
+                Some(place) => words::title(place) + title,
+                None => words::title(&entry.id),
+            },
         }
     }
 

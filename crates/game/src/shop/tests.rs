@@ -134,7 +134,7 @@ fn a_symmetric_set_that_is_deleted_undone_saved_and_loaded_is_as_it_was() {
     game.click("New");
     assert!(game.blueprint().entries.is_empty());
     game.click("Open");
-    game.click("Mine");
+    game.click("../Mine");
     assert_eq!(game.blueprint(), before);
     assert!(folder.path().join("examples/designs/mine.toml").is_file());
 }
@@ -154,7 +154,7 @@ fn unsaved_work_outlives_the_game_and_nothing_is_replaced_unasked() {
     let (draft, mut game) = (game.blueprint(), Harness::shop_in(folder.path()));
     assert_eq!(game.blueprint(), draft);
     game.click("Open");
-    game.click("Saturn v");
+    game.click("Saturn V");
     game.click("Save it");
     assert!(game.sees("Replace it?"));
     game.click("Cancel");
