@@ -180,7 +180,7 @@ fn some_edit(build: &Build, [what, which, place]: [usize; 3]) -> Option<Edit> {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn whatever_is_built_can_be_reviewed_saved_loaded_and_undone(choices in proptest::collection::vec([0..9999usize, 0..9999, 0..9999], 25)) {
