@@ -147,7 +147,7 @@ fn first_warning(simulation: &Simulation, horizon: Instant, trusted: Option<Craf
 /// When a plan that is flying will next light or stop an engine, meet something, or come down.
 fn next_turn(routes: &Routes, craft: &Craft, now: Instant) -> Option<Instant> {
     let route = routes.of(craft.id).filter(|route| route.is_whole && craft.follows_plan())?;
-    let mut turns = route.stretches.iter().map(|stretch| stretch.until);
+    let mut turns = route.stretches.iter().flat_map(|stretch| [stretch.from, stretch.until]);
     turns
         .find(|turn| turn.seconds_since(now) > 3.0 * LEAD)
         .filter(|turn| route.steps.last().is_some_and(|last| *turn <= last.ends.plus_seconds(LEAD)))
