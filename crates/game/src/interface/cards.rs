@@ -13,7 +13,7 @@ use worldline_sim::report::mission_time;
 use worldline_sim::{Craft, Event, Simulation, Status, What};
 
 pub fn launch(context: &Context, craft: &Craft, asked: &mut Vec<Intent>) {
-    card(context, "launch", Align2::RIGHT_CENTER, vec2(theme::MARGIN, 0.0), 230.0, |ui| {
+    card(context, "launch", Align2::RIGHT_CENTER, vec2(290.0, 0.0), 230.0, |ui| {
         ui.label(text("Ready to launch", 22.0, INK));
 
         Button::new("Launch by hand").large().lit(AMBER).ask(ui, Intent::Stage, asked);
