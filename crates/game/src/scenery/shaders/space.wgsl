@@ -86,8 +86,8 @@ fn sun_fragment(in: Sighted) -> @location(0) vec4f {
     let fade = saturate(1.0 - out);
     // A lens draws rays from a Sun that is small and undimmed.
     let turn = atan2(in.offset.y, in.offset.x + 1e-9);
-    let spokes = exp(-abs(sin(4.0 * turn + 0.5)) * (4.0 + 60.0 * out)) * (1.0 + 0.4 * cos(2.0 * turn)) + 0.06 * sin(29.0 * turn) * sin(11.0 * turn);
-    let rays = spokes * frame.sun_colour.b * saturate(2.0 - frame.sun_angle / 0.02) * 2.5 * exp(-5.0 * out);
+    let spokes = exp(-abs(sin(4.0 * turn + 0.5)) * (4.0 + 22.0 * out)) * (1.0 + 0.4 * cos(2.0 * turn)) + 0.06 * sin(29.0 * turn) * sin(11.0 * turn);
+    let rays = spokes * frame.sun_colour.b * saturate(2.0 - frame.sun_angle / 0.02) * 2.0 * exp(-6.5 * out);
     let glare = max(6.0 * exp(-30.0 * out) + 0.55 / (1.0 + 22.0 * out) + rays, 0.0) * fade * fade;
     return vec4(frame.sun_colour * vec3(1.0, 0.94, 0.84) * (60.0 * disc + glare), disc);
 }
