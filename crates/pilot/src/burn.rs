@@ -23,6 +23,8 @@ const MOST_ASTRAY: f64 = 5.0;
 /// A long burn is no impulse, so an orbit is trimmed until its apsides lie within this many metres.
 const ROUND: f64 = 2e3;
 const MOST_TRIMS: u8 = 3;
+/// The most that a craft steps aside by, in m/s, and the least burn for which it does.
+const SIDESTEP: f64 = 2.0;
 /// In m/s.
 const DELIVERED: f64 = 1e-6;
 
@@ -42,6 +44,9 @@ pub(crate) struct Burn {
     trims: u8,
     #[serde(default)]
     on_thrusters: bool,
+    /// The rest of the delta-v, if this is only a step aside from something in the way.
+    #[serde(default)]
+    rest: Option<Vector>,
 }
 
 /// Delta-v along the prograde, normal and radial axes of the unburnt orbit at the step's time.
@@ -198,6 +203,19 @@ impl Burn {
         self.on_thrusters
     }
 
+    /// A push at right angles, if the burn would fly the craft into another, such as a stage that it has just dropped.
+    fn sidestep(&self, sense: &Sense) -> Option<Vector> {
+        let turning = time_to_turn_round(sense).filter(|_| self.left > SIDESTEP && !sense.situation.in_air())?;
+        sense.fleet.near(sense.situation).into_iter().find_map(|other| {
+            let apart = other.situation.rigid.state - sense.situation.rigid.state;
+            let (aside, room) = (apart.position.across(self.direction), sense.vehicle.reach() + other.vehicle.reach());
+            let closes =
+                apart.position.dot(self.direction) > aside.norm() && apart.velocity.dot(self.direction) < self.left;
+            let away = (-aside).direction().unwrap_or_else(|| self.direction.any_normal());
+            (closes && aside.norm() < room).then(|| away * (2.0 * room / turning).min(SIDESTEP))
+        })
+    }
+
     fn push(&mut self, sense: &Sense) -> Outcome {
         self.lit = sense.situation.now >= self.ignition;
         if !self.lit {
@@ -234,6 +252,7 @@ impl Burn {
             astray: 0.0,
             trims: 0,
             on_thrusters: thrusters.is_some(),
+            rest: None,
         })
     }
 }
@@ -267,12 +286,26 @@ impl Autopilot for Burn {
             ));
         }
         if self.left < DELIVERED {
+            if let Some(rest) = self.rest {
+                let time = now.plus_seconds(Self::lead(rest.norm(), self.throttle, sense));
+                *self = Self { trims: self.trims, ..Self::new(rest, self.throttle, time, sense)? };
+                return self.fly(sense, _notes);
+            }
             let conic = sense.situation.conic();
             if self.trims == 0 || conic.apoapsis().is_some_and(|apoapsis| apoapsis - conic.periapsis() < ROUND) {
                 return Ok(Progress::Done);
             }
             let time = now.plus_seconds(Circularise.lead(now, sense) + TICK_SECONDS);
             *self = Self { trims: self.trims - 1, ..Circularise::burn(time, sense)? };
+            return self.fly(sense, _notes);
+        }
+        if !self.lit
+            && self.rest.is_none()
+            && now >= self.ignition
+            && let Some(aside) = self.sidestep(sense)
+        {
+            let rest = Some(self.direction * self.left - aside);
+            *self = Self { trims: self.trims, rest, ..Self::new(aside, self.throttle, now, sense)? };
             return self.fly(sense, _notes);
         }
         if self.on_thrusters {

@@ -19,13 +19,16 @@ pub struct Sense<'a> {
     pub fleet: &'a dyn Fleet,
 }
 
-/// The other craft that the plan names. Any other may be running on another thread, and must not be asked for.
+/// Other craft. Only one that the plan names may be asked for by name, since any other may be on another thread.
 pub trait Fleet {
     /// Fails, with the reason, if it is destroyed or is not yet a craft of its own.
     fn find(&self, name: &str) -> Result<Other<'_>, String>;
 
     /// `None` if it has had no flight of its own yet.
     fn marks(&self, name: &str) -> Option<&Marks>;
+
+    /// Whatever is within a kilometre, named or not. So near, it always runs on the same thread.
+    fn near(&self, situation: &Situation) -> Vec<Other<'_>>;
 }
 
 /// Another craft, on this tick.

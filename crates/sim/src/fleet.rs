@@ -1,6 +1,7 @@
 //! How a plan knows of other craft: by name, and only of those that run in its own group.
 
 use crate::{Craft, Order, Status};
+use worldline_flight::Situation;
 use worldline_orbit::Instant;
 use worldline_pilot::{Fleet, Hold, Marks, Other, Quarry};
 use worldline_planet::System;
@@ -14,6 +15,11 @@ pub(crate) struct Others<'a> {
 }
 
 impl Others<'_> {
+    fn other<'a>(&'a self, craft: &'a Craft) -> Other<'a> {
+        let grounded = craft.status() == Status::Resting;
+        Other { situation: craft.situation(self.system, self.now), vehicle: &craft.vehicle, grounded }
+    }
+
     fn named(&self, name: &str) -> Option<&Craft> {
         self.craft.iter().copied().flatten().map(Box::as_ref).find(|craft| craft.name == name)
     }
@@ -25,11 +31,14 @@ impl Fleet for Others<'_> {
         if craft.is_gone() {
             return Err(format!("{name} has been {}", if craft.journal.recovered { "recovered" } else { "destroyed" }));
         }
-        Ok(Other {
-            situation: craft.situation(self.system, self.now),
-            vehicle: &craft.vehicle,
-            grounded: craft.status() == Status::Resting,
-        })
+        Ok(self.other(craft))
+    }
+
+    fn near(&self, own: &Situation) -> Vec<Other<'_>> {
+        let all =
+            self.craft.iter().copied().flatten().filter(|craft| !craft.is_gone() && craft.center() == own.body.id);
+        let near = all.filter(|craft| (craft.state(self.system, self.now) - own.rigid.state).position.norm() < 1e3);
+        near.map(|craft| self.other(craft)).collect()
     }
 
     fn marks(&self, name: &str) -> Option<&Marks> {

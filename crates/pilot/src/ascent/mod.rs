@@ -4,6 +4,7 @@
 //! level cut-off. For a high orbit, that is the periapsis of a transfer, and a second burn follows.
 //! Where it costs less, the craft is lofted instead.
 
+mod air;
 mod guidance;
 mod loft;
 mod orbit;
@@ -19,6 +20,7 @@ use crate::plan::Verb;
 use crate::task::{Autopilot, Resume};
 use crate::wait::next_apsis;
 use crate::{Decision, Note, Sense};
+use air::{drag, within_bending_limit};
 use guidance::{Insertion, Law, Leg, Planar, Problem};
 use loft::Loft;
 pub use orbit::Orbit;
@@ -38,8 +40,6 @@ const CYCLE: f64 = 1.0;
 const BLIND: f64 = 6.0;
 /// Likewise for the plane, whose heading swings sharply near the top of the ground track.
 const PLANE_BLIND: f64 = 25.0;
-/// The angle of attack times the dynamic pressure is kept below this, in rad Pa.
-const BENDING_LIMIT: f64 = 1500.0;
 /// A transfer that tops out within this many metres of the orbit is not trimmed.
 const NEAR_ENOUGH: f64 = 500.0;
 /// An ascent has failed if an apsis or the inclination is further out than this, in m and rad.
@@ -302,8 +302,7 @@ impl Ascent {
             return Err("the craft cannot steer: it needs a gimballed engine or attitude control".into());
         }
         let target = self.target(sense, &Compass::at(situation));
-        let steer =
-            Target { nose: within_bending_limit(situation, target.nose), ..target }.steering(sense, throttle).steer;
+        let steer = Target { nose: within_bending_limit(sense, target.nose), ..target }.steering(sense, throttle).steer;
         Ok(Progress::Doing(Decision::flying(Controls {
             throttle,
             steer,
@@ -403,12 +402,6 @@ impl Insertion {
     }
 }
 
-/// How fast the air would slow the craft if it flew nose first.
-fn drag(Sense { situation, vehicle, .. }: &Sense) -> f64 {
-    let area = if situation.in_air() { vehicle.structure().aerodynamics().drag_area(situation.mach()) } else { 0.0 };
-    situation.dynamic_pressure() * area / vehicle.mass().mass
-}
-
 /// Where the first burn might end on the way to `radius`, the preferred one first.
 fn cut_off_radii(situation: &Situation, radius: f64) -> Vec<f64> {
     let (body, lowest) = (situation.body, floor(situation.body));
@@ -417,16 +410,4 @@ fn cut_off_radii(situation: &Situation, radius: f64) -> Vec<f64> {
     let first = if radius < lowest + 1.6 * clearance { radius } else { lowest + clearance };
     let lower = [0.55, 0.25].map(|share| lowest + share * clearance);
     std::iter::once(first).chain(lower.into_iter().filter(|lower| *lower < first)).collect()
-}
-
-/// The direction nearest to `nose` that does not hold the craft too far across the airflow.
-fn within_bending_limit(situation: &Situation, nose: Vector) -> Vector {
-    let (most, airflow) = (BENDING_LIMIT / situation.dynamic_pressure(), situation.surface_velocity());
-    match (airflow.direction(), most < std::f64::consts::PI && airflow.angle_to(nose) > most) {
-        (Some(airflow), true) => {
-            let (sine, cosine) = libm::sincos(most);
-            airflow * cosine + nose.across(airflow).direction().unwrap_or_else(|| airflow.any_normal()) * sine
-        }
-        _ => nose,
-    }
 }

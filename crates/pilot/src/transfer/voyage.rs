@@ -22,6 +22,8 @@ const LOOKS: (f64, f64) = (0.05, 0.4);
 const LATE: (f64, f64) = (0.12, 2.0);
 /// A miss that costs less than this many m/s to mend is left to a later look.
 const TRIFLE: f64 = 0.02;
+/// An earlier return may cost this many times the cheapest, and this share of what the tanks hold.
+const HOMESICK: (f64, f64) = (1.5, 0.9);
 const MOST_DEPARTURES: u8 = 3;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -127,6 +129,16 @@ impl Voyage {
             Err(_) => goal.route.choose_now(window, here.conic().at(window.opens)),
         };
         let mut choice = choose(&window).ok_or(NO_TRANSFER)?;
+        if goal.route.way == Way::Up && window.lasts.is_none() {
+            // The way home is taken as soon as it can be afforded, and not on the best day of the month.
+            let (wait, most) = (
+                choice.time.seconds_since(window.opens),
+                (HOMESICK.0 * choice.cost).min(HOMESICK.1 * Burn::reach(sense)),
+            );
+            let sooner =
+                [0.0, 0.1, 0.25, 0.5].map(|share| Window { lasts: Some((share * wait).max(period)), ..window });
+            choice = sooner.iter().filter_map(choose).find(|sooner| sooner.cost < most).unwrap_or(choice);
+        }
         if let Some(decay) = sketch.decay(here, choice.time.plus_seconds(0.5 * choice.time.seconds_since(now))) {
             window.lasts = Some((0.5 * decay.seconds_since(window.opens)).max(period));
             choice = choose(&window).ok_or(NO_TRANSFER)?;

@@ -187,3 +187,14 @@ fn only_steps_still_to_come_can_be_changed() {
     pilot.remove_step(1).unwrap();
     assert_eq!(pilot.remaining(), [stage]);
 }
+
+#[test]
+fn a_burn_steps_round_a_stage_that_has_just_been_dropped() {
+    let plan = r#"{ do = "stage" }, { do = "stage" }, { do = "burn", prograde = "-100 m/s" }"#;
+    let mut simulation =
+        begin(&REAL, &moving("A", "deep-space", "sun", in_empty_space([0.0; 3], [1000.0, 0.0, 0.0]), plan));
+    let before = simulation.run_to(0.1).rigid("A").state.velocity;
+    let change = simulation.finish("A").rigid("A").state.velocity - before;
+    assert!(simulation.times("destroyed").is_empty() && simulation.delta_vs().len() == 2, "{:?}", simulation.events());
+    assert!((change - [-100.0, 0.0, 0.0].into()).norm() < 0.1, "{change:?}");
+}
