@@ -3,6 +3,7 @@
 //! Its axes are those of that rocket: x up, y south and z east.
 
 mod grounds;
+mod runway;
 mod tower;
 
 use super::Workshop;
@@ -60,7 +61,7 @@ struct Rocket<'a> {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (build, place).chain().in_set(Phase::Place));
+    app.add_systems(Update, (build, place, runway::show).chain().in_set(Phase::Place));
 }
 
 /// Where a place on the ground is from the eye, with x up and z east.
