@@ -163,6 +163,7 @@ fn every_verb_and_trigger_reads_back_as_it_was_written() {
                 let text = match &key.kind {
                     Kind::Choice(words) => words[words.len() - 1].to_owned(),
                     Kind::Body => "Mars".to_owned(),
+                    Kind::Site => "cape-canaveral".to_owned(),
                     Kind::Date => "2031-01-01".to_owned(),
                     kind => format!("0.7 {}", kind.units().first().unwrap_or(&"")),
                 };
