@@ -13,6 +13,8 @@ use worldline_orbit::{Instant, Vector};
 const QUICKEST: f64 = 8.0;
 /// An error in the rate of sinking is taken out at this rate, each second.
 const SINK_GAIN: f64 = 1.0;
+/// In rad/s.
+const SWING_RATE: f64 = 0.06;
 /// Legs come down this many seconds before the ground.
 const GEAR_LEAD: f64 = 12.0;
 
@@ -139,14 +141,17 @@ impl Touchdown {
             notes.extend(lower_gear(sense.vehicle).map(Note::Operate));
         }
 
+        let agility = accelerations(sense, ((gravity + slowing) / most).min(1.0)).0.y;
+        let quickest = QUICKEST * (0.05 / agility).sqrt().clamp(1.0, 6.0);
+        let time = self.level_by.seconds_since(situation.now).max(quickest);
+        // At the very end only the level speed matters, and not the place.
+        let care = (seconds / 4.0 - 0.25).clamp(0.0, 1.0);
         // It waits, if it is still sliding too fast to stop before it touches, or is still far from its spot.
-        let sliding = if least < gravity { 0.4 * contact } else { contact };
-        let stray = (level.norm() / (sliding + 0.2 * (gravity + slowing) * seconds)).max(if least < gravity {
-            offset.norm() / (3.0 * sense.vehicle.reach() + 0.15 * gravity * seconds * seconds)
-        } else {
-            0.0
-        });
-        let pace = if situation.in_air() && seconds > QUICKEST { 1.0 } else { (2.0 - stray).clamp(0.0, 1.0) };
+        let (sliding, away) = if least < gravity { (0.4 * contact, care * offset.norm()) } else { (contact, 0.0) };
+        let stray = (level.norm() / (sliding + 0.25 * (gravity + slowing) * seconds))
+            .max(away / (3.0 * sense.vehicle.reach() + 0.15 * gravity * seconds * seconds));
+        let on_plan = seconds > QUICKEST && (situation.in_air() || time > quickest);
+        let pace = if on_plan { 1.0 } else { (2.0 - stray).clamp(0.0, 1.0) };
         let following = if fall > 0.0 {
             (slowing + drag * planned_sink * planned_sink) * (sink / planned_sink).clamp(0.0, 1.5)
         } else {
@@ -156,14 +161,15 @@ impl Touchdown {
         let rise = (following + SINK_GAIN * (sink - pace * planned_sink) - drift.dot(up))
             .clamp(0.3 * gravity, most + 2.0 * gravity + air.drag.max(0.0));
 
-        let agility = accelerations(sense, (rise / most).min(1.0)).0.y;
-        let quickest = QUICKEST * (0.05 / agility).sqrt().clamp(1.0, 6.0);
-        let time = self.level_by.seconds_since(situation.now).max(quickest);
-        // Apollo's quadratic law, which ends with no level acceleration. At the very end only the speed matters.
-        let care = (seconds / 4.0 - 0.25).clamp(0.0, 1.0).max(1.0 - pace);
-        let sideways = offset * (12.0 * care / (time * time)) - level * (6.0 / time) - drift.across(up);
+        // Apollo's quadratic law, which ends with no level acceleration. A craft that is late goes no faster than it
+        // can stop without leaning far.
+        let (late, closing) = (time <= quickest, 2.0 * offset.norm() / time);
+        let share = if late { ((0.5 * gravity * offset.norm()).sqrt() / closing).min(1.0) } else { 1.0 };
+        let sideways = offset * (12.0 * care * share / (time * time)) - level * (6.0 / time) - drift.across(up);
         let steepest = (0.04 + 0.07 * seconds).max(0.25 * (1.0 - pace)).min(1.5);
-        let room = (steepest * rise).min((most * most - rise * rise).max(0.01 * most * most).sqrt());
+        // It leans no further than it can swing back from by the time that its speed is right.
+        let swing = if late { (2.0 * SWING_RATE * sideways.norm() * time / (6.0 * rise)).sqrt().min(0.7) } else { 1.5 };
+        let room = (steepest.min(swing) * rise).min((most * most - rise * rise).max(0.01 * most * most).sqrt());
         let wanted = up * rise + sideways * (room / sideways.norm()).min(1.0);
 
         let thrust = wanted - air.upwind * air.drag;

@@ -79,10 +79,10 @@ impl Approach {
         let (situation, gravity) = (sense.situation, sense.situation.weight(1.0));
         let height = thresholds[0].track(situation).height;
         let range = glider.range(polar, gravity, height, situation.surface_velocity().norm());
-        let radius = |to_go: f64| {
+        let radius = |to_go: f64, bank: f64| {
             let density =
                 situation.body.air(situation.local.altitude - (height - to_go / glider.ratio).max(0.0)).density;
-            2.0 * glider.pressure / (density * gravity * BANKS.0)
+            2.0 * glider.pressure / (density * gravity * bank)
         };
         let judge = |mut pattern: Pattern| {
             let track = pattern.threshold.track(situation);
@@ -91,12 +91,14 @@ impl Approach {
         };
         // Too much height is easier to mend than too little.
         let strain = |(_, asked): &(Self, f64)| (0.9 - asked).max(2.0 * (asked - 0.9));
-        let all =
-            [1.0, 0.5].map(|share| Pattern::all(thresholds, situation, share * FINAL_APPROACH * glider.speed, radius));
-        let [usual, short] = all.map(|all| {
+        let best = |(share, bank): (f64, f64)| {
+            let all =
+                Pattern::all(thresholds, situation, share * FINAL_APPROACH * glider.speed, |to_go| radius(to_go, bank));
             all.into_iter().map(judge).min_by(|a, b| strain(a).total_cmp(&strain(b))).expect("there are patterns")
-        });
-        if usual.1 > WORKABLE.1 { short } else { usual }
+        };
+        // A craft that is short of height cuts the final approach, and then turns harder.
+        let choices = [(1.0, BANKS.0), (0.5, BANKS.0), (0.4, 0.75 * BANKS.1)].map(best);
+        choices.into_iter().find(|(_, asked)| *asked < WORKABLE.1).unwrap_or(choices[2])
     }
 
     /// For a craft that is on its final approach already.
@@ -143,7 +145,11 @@ impl Approach {
         let (velocity, pressure) = (situation.surface_velocity(), situation.dynamic_pressure().max(1e-3));
         let (speed, climb) = (velocity.norm().max(1.0), velocity.dot(situation.local.up));
         let (asked, track, leg) = self.asked(sense, polar, glider);
-        self.is_final |= leg.on_circle && self.pattern.turn < 0.25;
+        let in_line = track.course.abs() < 0.7 && track.position.y.abs() < 0.4 * self.pattern.radius && asked > 0.5;
+        self.is_final |= leg.on_circle && self.pattern.turn < 0.25 && in_line;
+        if self.pattern.turn < -0.5 {
+            self.pattern.turn += std::f64::consts::TAU;
+        }
 
         let (course, curvature, rise, steepest) = if self.is_final {
             let wheels = track.height - sense.vehicle.reach_along(Vector::Z);

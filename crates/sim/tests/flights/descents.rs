@@ -51,6 +51,14 @@ fn a_landing_from_low_lunar_orbit_costs_less_than_apollo_budgeted() {
 }
 
 #[test]
+fn a_lander_that_falls_straight_at_the_moon_lands_without_an_orbit() {
+    for design in ["fixed-thrust-lander", "two-stage-lander"] {
+        let craft = moving("A", design, "moon", [20e3, 0.0, 0.0, -0.9, 0.05, 0.0], "{ do = \"land\" }");
+        begin(&REAL, &craft).run_to(DAY).assert_landed("A", None);
+    }
+}
+
+#[test]
 fn a_landing_goes_on_after_the_player_hands_back_and_from_a_save() {
     let mut simulation = orbiting("conics", "lunar-lander", LOW_LUNAR, &to("land", [0.674, 23.473]));
     let touchdown = simulation.clone().run_to(30.0 * DAY).times("touchdown")[0];
