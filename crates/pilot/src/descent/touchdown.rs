@@ -147,7 +147,8 @@ impl Touchdown {
         // At the very end only the level speed matters, and not the place.
         let care = (seconds / 4.0 - 0.25).clamp(0.0, 1.0);
         // It waits, if it is still sliding too fast to stop before it touches, or is still far from its spot.
-        let (sliding, away) = if least < gravity { (0.4 * contact, care * offset.norm()) } else { (contact, 0.0) };
+        let hovers = least < gravity || !situation.in_air();
+        let (sliding, away) = if hovers { (0.4 * contact, care * offset.norm()) } else { (contact, 0.0) };
         let stray = (level.norm() / (sliding + 0.25 * (gravity + slowing) * seconds))
             .max(away / (3.0 * sense.vehicle.reach() + 0.15 * gravity * seconds * seconds));
         let on_plan = seconds > QUICKEST && (situation.in_air() || time > quickest);
