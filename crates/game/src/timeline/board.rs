@@ -17,6 +17,8 @@ pub const NAME: &str = "lanes";
 /// The width of the column of names.
 const NAMES: f32 = 150.0;
 const RULER: f32 = 24.0;
+/// There is room for this many from the first, so that the buttons stay put while launches are added.
+const FEWEST_LANES: usize = 4;
 /// What the lanes leave of the window's height.
 const ELSE: f32 = 515.0;
 /// The playhead and the pointer find a mark within this many points.
@@ -67,7 +69,7 @@ pub fn show(ui: &mut Ui, timeline: &mut Timeline, simulation: &Simulation, acts:
     tools(ui, timeline, simulation, acts);
     let seen = timeline.outlook.seen().cloned();
     let lanes = seen.as_ref().map_or(&[][..], |seen| &seen.lanes);
-    let (whole, room) = (lanes.len().max(2) as f32 * lane::HEIGHT, ui.ctx().viewport_rect().height() - ELSE);
+    let (whole, room) = (lanes.len().max(FEWEST_LANES) as f32 * lane::HEIGHT, ui.ctx().viewport_rect().height() - ELSE);
     let height = whole.min(room.max(2.0 * lane::HEIGHT));
     let (all, _) = ui.allocate_exact_size(vec2(ui.available_width(), RULER + height + plot::HEIGHT), Sense::hover());
     let (names, chart) = all.split_left_right_at_x(all.left() + NAMES);
@@ -218,16 +220,16 @@ fn playhead(
     let stem = Rect::from_x_y_ranges(Rangef::point(ruler.x(now)).expand(REACH), chart.y_range()).intersect(chart);
     let grip = ui.interact(strip, ui.id().with("ruler"), sense) | ui.interact(stem, ui.id().with("playhead"), sense);
     let grip = grip.on_hover_cursor(CursorIcon::ResizeHorizontal);
-    let aimed = grip.interact_pointer_pos().filter(|_| grip.is_pointer_button_down_on()).map(|at| {
+    let pointed = grip.interact_pointer_pos().map(|at| {
         // To the second, unless the axis shows less.
         let seconds = ruler.time(chart.x_range().clamp(at.x)).seconds_since(start).max(0.0);
         start.plus_seconds(if ruler.seconds_a_point() > 0.2 { seconds.round() } else { seconds })
     });
+    let aimed = pointed.filter(|_| grip.is_pointer_button_down_on());
     match (std::mem::replace(&mut timeline.board.held, aimed), aimed) {
         (before, Some(time)) if before != aimed && time < simulation.reached() => acts.push(Act::GoTo(time)),
-        (Some(time), None) if time != now => acts.push(Act::GoTo(time)),
-        (None, None) if grip.clicked() => {
-            acts.extend(grip.interact_pointer_pos().map(|at| Act::GoTo(ruler.time(at.x).max(start))))
+        (before, None) if before.is_some() || grip.clicked() || grip.drag_stopped() => {
+            acts.extend(pointed.or(before).filter(|time| *time != now).map(Act::GoTo))
         }
         _ => {}
     }

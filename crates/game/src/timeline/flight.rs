@@ -94,7 +94,7 @@ pub fn show(
 
 fn outcome(standing: Option<Standing>, time: impl Fn(Instant) -> String) -> String {
     match standing {
-        Some(Standing::Done(end)) => format!("done {}", time(end)),
+        Some(Standing::Done(end)) => format!("ends {}", time(end)),
         Some(Standing::Failed(end)) => format!("fails {}", time(end)),
         Some(Standing::Dropped) => "never flown".into(),
         Some(Standing::Held) => "held".into(),

@@ -12,6 +12,9 @@ pub const HEIGHT: f32 = 34.0;
 pub const LEGEND: [(&str, Color32); 5] =
     [("landed", GREEN), ("burning", AMBER), ("in air", VIOLET), ("coasting", SKY), ("docked", PINK)];
 
+/// Steps whose ends are better told by what happens then.
+const TOLD_BY_EVENTS: [&str; 6] = ["ascend", "transfer", "enter", "land", "dock", "undock"];
+
 pub struct Lane {
     pub id: CraftId,
     pub name: String,
@@ -93,7 +96,7 @@ impl Lane {
         let marks: Vec<_> = alarms_first.filter(|mark| ruler.across.contains(ruler.x(mark.time))).collect();
         for mark in &marks {
             let Some(label) = &mark.label else { continue };
-            let at = pos2(ruler.x(mark.time) - 2.0, place.top() + 3.0);
+            let at = pos2(ruler.x(mark.time) + 3.0, place.top() + 3.0);
             if labelled.iter().any(|taken| taken.contains(at + vec2(0.0, 2.0))) {
                 continue;
             }
@@ -119,7 +122,7 @@ fn label(simulation: &Simulation, event: &Event) -> Option<String> {
     Some(match &event.what {
         What::Liftoff => "Lift-off".into(),
         What::Orbit { .. } => "In orbit".into(),
-        What::StepDone { action, name, .. } if !action.starts_with("ascend") => {
+        What::StepDone { action, name, .. } if !TOLD_BY_EVENTS.iter().any(|verb| action.starts_with(verb)) => {
             words::capitalised(name.as_deref().or(action.split(' ').next())?)
         }
         What::Soi { to, .. } => words::body(simulation.system().find(to).ok()?),

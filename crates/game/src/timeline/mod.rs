@@ -33,8 +33,8 @@ use worldline_sim::{CraftId, Event, Order, Simulation, What};
 /// Of the panel at the right, within its padding.
 const SIDE_WIDTH: f32 = 316.0;
 const PADDING: i8 = 10;
-/// What a frame may spend on the way to where the playhead was dropped.
-const BUDGET: Duration = Duration::from_millis(40);
+/// The least and the most that a frame spends on the way to where the playhead was dropped.
+const BUDGET: (Duration, Duration) = (Duration::from_millis(40), Duration::from_millis(400));
 
 #[derive(Resource, Default)]
 pub struct Timeline {
@@ -136,18 +136,23 @@ fn export(simulation: &Simulation, folders: &Folders) -> Result<String, String> 
 }
 
 /// Flies on towards where the playhead was dropped, and stops early for a failure.
-fn travel(mut session: ResMut<Session>, mut timeline: ResMut<Timeline>, clock: Res<Clock>, mut screen: ResMut<Screen>) {
+fn travel(
+    mut session: ResMut<Session>,
+    mut timeline: ResMut<Timeline>,
+    (clock, time): (Res<Clock>, Res<Time<Real>>),
+    mut screen: ResMut<Screen>,
+) {
     let Some(goal) = timeline.goal.take().filter(|_| screen.view == View::Timeline && screen.card.is_none()) else {
         return;
     };
-    let (began, mut news) = (std::time::Instant::now(), None);
+    let (began, budget, mut news) = (std::time::Instant::now(), (time.delta() / 2).clamp(BUDGET.0, BUDGET.1), None);
     let stop = session.simulation.advance_while(goal, |simulation, events| {
         let is_failure = |event: &&Event| matches!(event.what, What::PlanFailed { .. });
         news = events
             .iter()
             .find(is_failure)
             .map(|event| format!("{}: {}", simulation.name_of(event), simulation.describe(event)));
-        news.is_none() && began.elapsed() < BUDGET
+        news.is_none() && began.elapsed() < budget
     });
     match news {
         Some(news) => screen.notify(news),

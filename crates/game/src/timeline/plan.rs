@@ -39,6 +39,7 @@ impl Plan<'_> {
             let (index, text) = (self.done + at, step.text(context));
             let when =
                 text.get("at").map_or(if index == 0 { "at once" } else { "next" }.into(), |at| format!("at {at}"));
+            let when = text.get("delay").map_or(when.clone(), |delay| format!("{when}, delay {delay}"));
             let detail =
                 [when, outcome(index)].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ");
             ui.push_id(index, |ui| {

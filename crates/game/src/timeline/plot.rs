@@ -75,6 +75,7 @@ impl Plot {
         let Some([low, high]) = values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else {
             return;
         };
+        // A flat line is given some height, so that its rounding errors do not fill the plot.
         let spare = (0.5 * (1e-3 * high.abs()).max(0.1) - 0.5 * (high - low)).max(0.0);
         let (low, high) = (low - spare, high + spare);
         let written = |value: f64| {
