@@ -131,9 +131,8 @@ impl Simulation {
         let left = self.history.line().clone();
         self.fork(|_| true);
         if left.reflown {
-            self.delete_branch(&left.name)
-                .and_then(|()| self.rename_branch(&self.branch_name().to_owned(), &left.name))
-                .ok();
+            let new = self.branch_name().to_owned();
+            self.delete_branch(&left.name).and_then(|()| self.rename_branch(&new, &left.name)).ok();
         }
         self.history.line_mut().reflown = true;
     }
