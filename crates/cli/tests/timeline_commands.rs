@@ -178,3 +178,34 @@ fn a_save_survives_the_program_being_killed_while_it_saves() {
     });
     assert!(caught);
 }
+
+#[test]
+fn neither_a_save_nor_its_scenario_is_written_over_by_the_other() {
+    let folder = folder_with(SCOUT);
+    let hash = json(folder.path(), "run my.toml --save my.save")["hash"].clone();
+    refused(folder.path(), "export my.save --to my.save", "this is a save");
+    refused(folder.path(), "run my.toml --save ./my.toml", "the scenario itself");
+    assert_eq!([&json(folder.path(), "run my.save")["hash"], &json(folder.path(), "run my.toml")["hash"]], [&hash; 2]);
+}
+
+#[test]
+fn a_finished_save_is_looked_over_from_its_start() {
+    let folder = folder_with(EQUINOX);
+    worldline(folder.path(), "run my.toml --save my.save");
+    assert_eq!(
+        worldline(folder.path(), "eclipses my.save").stdout,
+        worldline(folder.path(), "eclipses my.toml").stdout
+    );
+}
+
+#[test]
+fn a_repaired_plan_is_exported_without_the_step_that_failed() {
+    let folder = folder_with(&SCOUT.replace("do = \"burn\", normal = \"10 m/s\"", "do = \"undock\""));
+    let repair = "[[craft]]\nname = \"Scout\"\nplan = [{ do = \"burn\", prograde = \"5 m/s\" }]";
+    std::fs::write(folder.path().join("fix.toml"), repair).unwrap();
+    worldline(folder.path(), "run my.toml --until 200s --save my.save");
+    worldline(folder.path(), "export my.save --change fix.toml --to again.toml");
+    let flight = &json(folder.path(), "check again.toml")["flights"][0];
+    assert_eq!(flight["verdict"], "done");
+    assert_near(flight["delta_v_used_m_s"].as_f64().unwrap(), 5.0, 1e-3);
+}

@@ -19,7 +19,7 @@ use rapier3d_f64::prelude::{
     PhysicsHooks, PhysicsWorld, RigidBodyBuilder, SolverFlags,
 };
 use worldline_craft::Vehicle;
-use worldline_orbit::{Fixed, Hull, Instant, Rotation, State, Vector};
+use worldline_orbit::{Fixed, Hull, Instant, Rotation, State};
 use worldline_planet::Body;
 
 pub(crate) const FRICTION: f64 = 0.8;

@@ -14,7 +14,6 @@ mod display;
 mod eye;
 mod frame;
 mod gallery;
-#[cfg(feature = "gamepad")]
 mod gamepad;
 #[cfg(test)]
 mod harness;
@@ -124,7 +123,6 @@ fn run(arguments: Arguments, free_camera: bool) -> anyhow::Result<ExitCode> {
     if let Some(play) = play {
         play.add_to(&mut app);
         app.add_plugins((rocket::plugin, shop::picture_plugin));
-        #[cfg(feature = "gamepad")]
         app.add_plugins(gamepad::plugin);
     } else {
         app.insert_resource(interface::Font::built_in()?).add_plugins(interface::theme_plugin);

@@ -94,7 +94,7 @@ impl Simulation {
         if let Some((host, guest)) = self.host_of(id) {
             return match order {
                 Order::Replan(_) if !host.is_gone() => Ok(()),
-                Order::Rename(name) => self.check_free(id, name),
+                Order::Rename(name) => self.check_rename(id, name),
                 _ => Err(format!("{} is part of {} for now", guest.name, host.name)),
             };
         }
@@ -105,7 +105,7 @@ impl Simulation {
                 self.check_free(id, &launch.name)?;
                 launch.check(self.system())
             }
-            (Order::Rename(name), _) if craft.is_some() || pending => self.check_free(id, name),
+            (Order::Rename(name), _) if craft.is_some() || pending => self.check_rename(id, name),
             (Order::Remove | Order::Replan(_), None) if pending => Ok(()),
             (_, None) if pending => Err("its launch date has not come".into()),
             (_, None) => Err("there is no such craft".into()),
@@ -115,6 +115,20 @@ impl Simulation {
             (Order::Remove, Some(_)) => Ok(()),
             (_, Some(craft)) if craft.is_controllable() => Ok(()),
             (_, Some(craft)) => Err(format!("{} has no command part left to take orders", craft.name)),
+        }
+    }
+
+    /// Plans know craft by name, so one that a plan still needs must keep its own.
+    fn check_rename(&self, id: CraftId, name: &str) -> Result<(), String> {
+        let old = self.name(id);
+        let names_it = |other: &CraftId| {
+            let mut named = false;
+            self.steps_to_come(*other).iter().for_each(|step| step.visit_others(&mut |own| named |= own == old));
+            named
+        };
+        match self.flights().into_iter().find(names_it).filter(|_| name.trim() != old) {
+            Some(other) => Err(format!("the plan of {} still calls it {old}; change that first", self.name(other))),
+            None => self.check_free(id, name),
         }
     }
 

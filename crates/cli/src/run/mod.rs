@@ -42,6 +42,9 @@ pub struct Command {
 impl Command {
     pub fn run(self, setup: &Setup) -> anyhow::Result<Outcome> {
         self.threads.set()?;
+        if let Some(path) = self.save.as_ref().filter(|path| self.stretch.is_its_scenario(path)) {
+            anyhow::bail!("--save: {} is the scenario itself; choose another name", path.display());
+        }
         let (mut simulation, end) = self.stretch.open(setup)?;
         if let Some(folder) = &self.out {
             std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;

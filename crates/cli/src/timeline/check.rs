@@ -16,7 +16,7 @@ pub struct Command {
 
 impl Command {
     pub fn run(self, setup: &Setup) -> anyhow::Result<Outcome> {
-        let (simulation, end) = self.stretch.open(setup)?;
+        let (simulation, end) = self.stretch.open_to_review(setup)?;
         let run = simulation.dry_run(end, |_| true);
         if let Some(fault) = run.flown.fault() {
             return Err(fault.clone().into());

@@ -8,7 +8,7 @@ mod sweep;
 use crate::{Outcome, Setup};
 use anyhow::{anyhow, bail};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use worldline_orbit::Instant;
 use worldline_sim::scenario::parse_instant;
 use worldline_sim::{Loaded, Simulation};
@@ -128,6 +128,21 @@ impl Opening {
 }
 
 impl Stretch {
+    /// As [`Self::open`], but a save with nothing ahead of it is looked over from its start.
+    fn open_to_review(&self, setup: &Setup) -> anyhow::Result<(Simulation, Instant)> {
+        let (mut simulation, end) = self.open(setup)?;
+        if simulation.now() == end && self.opening.rewind.is_none() && self.opening.change.is_none() {
+            simulation.rewind(simulation.start());
+        }
+        Ok((simulation, end))
+    }
+
+    /// Whether this is the scenario file that is being opened.
+    pub fn is_its_scenario(&self, path: &Path) -> bool {
+        let same = |file: PathBuf| Path::new(&self.opening.scenario).canonicalize().is_ok_and(|own| own == file);
+        !worldline_sim::is_save(path) && path.canonicalize().is_ok_and(same)
+    }
+
     /// The simulation, and the instant at which to stop.
     pub fn open(&self, setup: &Setup) -> anyhow::Result<(Simulation, Instant)> {
         let simulation = self.opening.open(setup)?;

@@ -35,7 +35,7 @@ pub struct Passes {
 
 impl Eclipses {
     pub fn run(self, setup: &Setup) -> anyhow::Result<Outcome> {
-        let (simulation, end) = self.stretch.open(setup)?;
+        let (simulation, end) = self.stretch.open_to_review(setup)?;
         let body = |spell: &Spell| vec![harmless_cell(&simulation.system().body(spell.center).name)];
         self.print(&simulation, Watch::Eclipse, end, &["body"], body)
     }
@@ -73,7 +73,7 @@ impl Eclipses {
 
 impl Passes {
     pub fn run(self, setup: &Setup) -> anyhow::Result<Outcome> {
-        let ((simulation, end), mask) = (self.search.stretch.open(setup)?, self.above.0);
+        let ((simulation, end), mask) = (self.search.stretch.open_to_review(setup)?, self.above.0);
         ensure!(mask.to_degrees().abs() < 90.0, "--above: an elevation lies between −90 deg and 90 deg");
         let (body, place) = self.place(simulation.system()).map_err(|cause| anyhow!("--site: {cause}"))?;
         let peak = |Spell { peak: (time, angle), .. }: &Spell| {

@@ -151,6 +151,10 @@ impl Command {
     }
 
     fn scenario(&self, universe: &Universe, case: usize) -> anyhow::Result<Scenario> {
+        anyhow::ensure!(
+            !worldline_sim::is_save(self.scenario.as_ref()),
+            "a sweep needs a scenario; `worldline export` makes one of a save"
+        );
         let values = self.values(case);
         let described = || values.iter().map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", ");
         Scenario::open_with(universe, &self.scenario, &values).with_context(|| format!("with {}", described()))

@@ -7,7 +7,7 @@ use worldline_input::{Problem, Problems, write_whole};
 use worldline_orbit::calendar::Scale;
 use worldline_orbit::{Instant, Vector};
 use worldline_pilot::form::{Context, Kind, write_instant};
-use worldline_pilot::{Action, Step, Trigger};
+use worldline_pilot::{Action, Otherwise, Standing, Step, Trigger};
 use worldline_planet::Place;
 
 /// A scenario being written, with the design files that must stand beside it.
@@ -27,6 +27,11 @@ impl Simulation {
     /// Writes a scenario file, and beside it any design that is not a stock one. Says how many orders were left
     /// out, since a scenario holds plans but no flying by hand.
     pub fn export(&self, path: &Path) -> Result<usize, Problems> {
+        if crate::is_save(path) {
+            return Err(
+                Problem::in_file(path.display(), "this is a save, and is not replaced; choose another name").into()
+            );
+        }
         let mut last = self.clone();
         last.catch_up();
         if let Some(time) = last.orders_ahead().last().map(|recorded| recorded.time) {
@@ -142,6 +147,14 @@ impl<'a> Writer<'a> {
                 waits.insert(index, recorded.time);
             }
         }
+        // What a failure ended and new steps then followed is no longer the plan.
+        let stopped = |index: &usize| match simulation.pilot(id).map(|pilot| pilot.standing(*index)) {
+            Some(Standing::Failed(_)) => steps[*index].otherwise != Otherwise::Skip,
+            standing => standing == Some(Standing::Dropped),
+        };
+        let last_kept = (0..steps.len()).rfind(|index| !stopped(index)).unwrap_or(0);
+        let superseded: Vec<usize> = (0..last_kept).filter(stopped).collect();
+        superseded.into_iter().for_each(|index| steps[index] = Step::new(Trigger::AfterPrevious, Action::Wait));
         for (index, time) in waits.into_iter().rev() {
             if !matches!(steps[index].at, Trigger::Time(own) if own >= time) {
                 if let Trigger::Time(_) = steps[index].at {

@@ -2,7 +2,7 @@ use crate::support::*;
 use std::path::Path;
 use worldline_orbit::BodyId;
 use worldline_planet::{Body, Ellipsoid};
-use worldline_sim::{Simulation, Status, previous_save};
+use worldline_sim::{Order, Simulation, Status, previous_save};
 use worldline_testing::{assert_near, repository};
 
 #[test]
@@ -18,6 +18,27 @@ fn a_save_of_format_1_opens_whole_and_flies_on() {
     assert_near(simulation.craft_report(simulation.named("Pathfinder")).elements.periapsis_altitude_km, 200.0, 1.0);
     simulation.rewind(simulation.at(30.0));
     assert_eq!((simulation.fleet().count(), simulation.times("liftoff").len()), (1, 1));
+}
+
+#[test]
+fn a_save_of_format_2_opens_whole_and_flies_on() {
+    // Made by `worldline run apollo-11 --until 3.3h --save FILE`: the ships have docked, and the third stage is still on.
+    let path = repository().join("tests/saves/format-2.save");
+    let mut simulation = Simulation::open(REAL.clone(), path.to_str().unwrap()).unwrap().simulation;
+    assert_eq!(
+        simulation.named("Columbia").docked_guests().map(|guest| &guest.name[..]).collect::<Vec<_>>(),
+        ["Eagle"]
+    );
+    assert!(
+        simulation
+            .order(simulation.named("Columbia").id, Order::Rename("Ship".into()))
+            .unwrap_err()
+            .contains("still calls it")
+    );
+    simulation.advance(simulation.end());
+    assert_eq!((simulation.failure(), simulation.times("splashdown").len()), (None, 1));
+    simulation.rewind(simulation.at(30.0));
+    assert_eq!(simulation.fleet().count(), 1);
 }
 
 #[test]
