@@ -22,7 +22,10 @@ pub struct PartModel {
 
 /// The pieces of each look that has been built.
 #[derive(Resource, Default)]
-pub struct Shelf(HashMap<String, Vec<(Option<Joint>, Handle<Mesh>)>>);
+pub struct Shelf(HashMap<String, Pieces>);
+
+/// The meshes of one part, each with the joint that moves it.
+type Pieces = Vec<(Option<Joint>, Handle<Mesh>)>;
 
 #[derive(SystemParam)]
 pub struct Workshop<'w> {

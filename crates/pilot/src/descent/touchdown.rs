@@ -24,6 +24,8 @@ pub(super) struct Touchdown {
     slope: Slope,
     /// When the craft should be still over the spot.
     level_by: Instant,
+    /// Whether any other spot would do as well.
+    anywhere: bool,
     gear_down: bool,
     pulses: Pulses,
     pub height: f64,
@@ -110,15 +112,26 @@ impl Touchdown {
             spot,
             slope,
             level_by: situation.now.plus_seconds(seconds),
+            anywhere: goal.is_none() && !dodges,
             gear_down: false,
             pulses: Pulses::default(),
             height,
         }
     }
 
+    /// Air makes the first guess of where the craft will stop a poor one, and no propellant is spent on keeping to it.
+    fn give_up_spot(&mut self, sense: &Sense, from: &Approach) {
+        let situation = sense.situation;
+        let stop = from.velocity.across(from.up) * (self.level_by.seconds_since(situation.now).max(QUICKEST) / 3.0);
+        if self.anywhere && situation.in_air() && (from.offset(&self.spot) - stop).norm() > sense.vehicle.reach() {
+            self.spot = Spot::below(situation.body, from.local.inertial_from_fixed.inverse() * (from.position + stop));
+        }
+    }
+
     /// Is done when the engines are to be cut.
     pub fn fly(&mut self, sense: &Sense, notes: &mut Vec<Note>) -> Outcome {
         let (situation, from) = (sense.situation, Approach::of(sense.situation));
+        self.give_up_spot(sense, &from);
         let (up, offset, level, sink) =
             (from.up, from.offset(&self.spot), from.velocity.across(from.up), -from.velocity.dot(from.up));
         let ([most, least], gravity) =

@@ -29,6 +29,8 @@ const ON_STATION: (f64, f64) = (0.15, 0.02);
 const IMPATIENCE: (f64, f64) = (5e-4, 1e-4);
 /// Planes further apart than this, in radians, get a burn of their own: before phasing, and after it.
 const SKEW: (f64, f64) = (0.005, 0.001);
+/// Phasing has worked if the two come within this share of the orbit's radius.
+const KEPT_APPOINTMENT: f64 = 0.02;
 const MOST_APPROACHES: u8 = 8;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -318,7 +320,12 @@ impl Planner for Meeting {
             Stage::Touching(_) => {}
             &mut Stage::Phasing(meeting) => match early(meeting, 1.8 * pair.own.period) {
                 Some(wake) => return Ok(Next::Wait(wake, "catching up")),
-                None => self.phased = now < meeting,
+                None => {
+                    // A target that has burnt meanwhile will not be there, and must be caught up with afresh.
+                    let there = pair.target_at(meeting).start.position;
+                    let miss = (Trial::new(sense, meeting).unburnt.state.position - there).norm();
+                    self.phased = now < meeting && miss < KEPT_APPOINTMENT * there.norm();
+                }
             },
             &mut Stage::Closing { look, .. } if now < look => return Ok(Next::Wait(look, "closing in")),
             &mut Stage::Closing { arrival, ahead, .. } if now < arrival => return Ok(self.close(pair, arrival, ahead)),

@@ -83,3 +83,16 @@ fn a_docking_that_cannot_succeed_says_why() {
         assert!(failure.as_ref().is_some_and(|failure| failure.contains(reason)), "{failure:?}");
     }
 }
+
+#[test]
+fn a_rendezvous_catches_up_afresh_with_a_target_that_has_moved() {
+    let moves = r#"{ at = "T+3 h", do = "burn", prograde = "20 m/s" }"#;
+    let [x, _, _, _, speed, _] = circular(6800.0);
+    let craft = moving("A", "probe", "earth", circular(6700.0), r#"{ do = "rendezvous", target = "B" }"#)
+        + &moving("B", "probe", "earth", [-x, 0.0, 0.0, 0.0, -speed, 0.0], moves);
+    let mut simulation = begin(&SPHERES, &craft);
+    assert_eq!(simulation.run_to(6.0 * 86_400.0).failure(), None);
+    assert!(simulation.named("A").pilot.remaining().is_empty());
+    // Rising to meet it costs 77 m/s, and the rest is phasing.
+    assert!(simulation.delta_vs().iter().sum::<f64>() < 300.0);
+}

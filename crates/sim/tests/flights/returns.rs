@@ -168,3 +168,12 @@ fn every_runway_is_dry_and_level_from_end_to_end() {
         }
     }
 }
+
+#[test]
+fn a_booster_that_may_land_anywhere_comes_down_where_it_is_falling() {
+    let mut scenario = worldline_sim::Scenario::open(&REAL, "booster-landing").unwrap();
+    scenario.craft[0].payloads[0].plan =
+        self::scenario(&REAL, &on_pad("A", "probe", "kourou", "{ do = \"land\" }")).craft.remove(0).plan;
+    let mut simulation = worldline_sim::Simulation::new(REAL.clone(), &scenario);
+    assert_eq!((simulation.run_to(700.0).failure(), simulation.times("splashdown").len()), (None, 1));
+}

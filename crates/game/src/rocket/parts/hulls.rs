@@ -174,7 +174,7 @@ fn equipment_deck(model: &mut Model, form: &Form) {
         let rows = [(1.0, 0.0), (0.95, 0.5), (0.4, 1.0), (-0.4, 1.0), (-0.95, 0.5), (-1.0, 0.0)];
         model.within(Transform::from_xyz(bottom.x + 0.8 * bulge, side * 0.86 * top.y, 0.0), |model| {
             let facet = |row: usize, at: u32| {
-                if row > 1 && at % 3 == 0 { BLANKET } else { shell.shaded(1.0 - 0.1 * (at % 2) as f32) }
+                if row > 1 && at.is_multiple_of(3) { BLANKET } else { shell.shaded(1.0 - 0.1 * (at % 2) as f32) }
             };
             model.facets(&rows.map(|(x, out)| (x * bulge, out * bulge)), 7, facet);
         });

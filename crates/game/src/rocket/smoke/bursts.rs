@@ -50,7 +50,7 @@ fn launch(seed: u32, since: f32, size: f32) -> Option<Puff> {
         centre * size,
         radius * size,
         colour,
-        (5.0 * age).min(if seed % 3 == 0 { 0.55 } else { 1.0 })
+        (5.0 * age).min(if seed.is_multiple_of(3) { 0.55 } else { 1.0 })
             * fading(since, LIFE_SECONDS).sqrt()
             * fading(age, 2.0 * LIFE_SECONDS),
     );
