@@ -46,7 +46,7 @@ pub enum Lever {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-#[allow(clippy::large_enum_variant, reason = "there is one for each key, in a table of constants")]
+#[allow(clippy::large_enum_variant, reason = "there is only one for each command")]
 pub enum Does {
     Ask(Intent),
     Push(Lever, f64),
