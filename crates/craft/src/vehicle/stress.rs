@@ -130,7 +130,7 @@ impl Vehicle {
             let mut pools = self.structure.pools().iter().zip(self.amounts());
             let ablator =
                 (part.device == Some(Device::Shield)).then(|| pools.find(|(pool, _)| pool.sealed == Some(set)));
-            let gone = ablator.flatten().map_or(1.0, |(pool, amount)| 1.0 - amount / pool.capacity);
+            let gone = ablator.flatten().map_or(1.0, |(pool, amount)| 1.0 - amount / pool.load.max(f64::MIN_POSITIVE));
             (share * gone, Harm::Heat)
         })
     }

@@ -39,7 +39,7 @@ pub fn show(context: &Context, simulation: &Simulation, craft: &Craft, gauges: &
         let mass = vehicle.mass().mass;
         let weight = situation.weight(mass);
         let thrust = vehicle.thrust(craft.controls.throttle, situation.air.pressure);
-        theme::reading(ui, "Mass", format!("{} t", words::number(mass / 1e3, 1)), INK);
+        theme::reading(ui, "Mass", words::mass(mass), INK);
         theme::reading(ui, "Thrust to weight", words::number(thrust / weight, 2), INK);
         if let Some(next) = vehicle.next_stage().filter(|_| craft.is_controllable()) {
             let due = !craft.follows_plan() && vehicle.stage_is_due(!situation.in_air());

@@ -103,3 +103,22 @@ fn the_chase_camera_turns_with_the_craft_and_the_free_one_flies_off() {
     game.scroll(-10.0);
     assert!(game.sees("Free camera") && behind(&game).1.norm() > 2.0 * eye.norm());
 }
+
+#[test]
+fn a_rover_is_braked_takes_a_sample_and_is_recovered() {
+    let rover = "design = 'rover'\nground = { body = 'earth', latitude = '45.92 deg', longitude = '63.35 deg' }";
+    let mut game = Harness::with_craft(&[rover], &[]);
+    game.press(KeyB);
+    game.until(|game| craft(game).vehicle.brakes_are_on());
+    game.wait_for("Take a sample");
+    game.click("Take a sample");
+    game.until(|game| craft(game).vehicle.samples().count() == 1);
+    game.click("Recover");
+    game.until(|game| craft(game).status() == worldline_sim::Status::Recovered);
+}
+
+#[test]
+fn a_plan_that_fails_says_why() {
+    let mut game = Harness::with_craft(&[&(lander(0.0, 0.0) + "\nplan = [{ at = 'T+1 s', do = 'undock' }]")], &[]);
+    game.wait_for("nothing is docked");
+}

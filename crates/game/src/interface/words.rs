@@ -92,6 +92,13 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+pub fn mass(kilograms: f64) -> String {
+    match kilograms {
+        ..1e3 => format!("{} kg", number(kilograms, 0)),
+        _ => format!("{} t", number(kilograms / 1e3, 1)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

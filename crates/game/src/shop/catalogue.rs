@@ -3,6 +3,7 @@
 use super::Shop;
 use crate::interface::theme::{self, DIM, EDGE, GAP, MARGIN, NIGHT, SKY, line};
 use crate::interface::widgets::{self, Button};
+use crate::interface::words::mass;
 use crate::interface::{fields, words};
 use bevy_egui::egui::{Align2, Color32, Context, Id, Rect, Response, Sense, Shape as Drawing, Ui, vec2};
 use worldline_craft::shop::Branch;
@@ -28,13 +29,6 @@ impl Default for Browser {
 
 pub fn id() -> Id {
     Id::new(NAME)
-}
-
-pub fn mass(kilograms: f64) -> String {
-    match kilograms {
-        ..1e3 => format!("{} kg", words::number(kilograms, 0)),
-        _ => format!("{} t", words::number(kilograms / 1e3, 1)),
-    }
 }
 
 fn force(newtons: f64) -> String {

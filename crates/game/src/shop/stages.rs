@@ -1,10 +1,10 @@
 //! The design's figures for a chosen body, and its stages, whose parts can be dragged from one to another.
 
 use super::Shop;
-use super::catalogue::mass;
 use crate::interface::theme::{self, AMBER, BODY, DIM, GREEN, INK, RED, SKY, SMALL, WELL, caption, line, text};
 use crate::interface::widgets::{self, Button};
 use crate::interface::words;
+use crate::interface::words::mass;
 use bevy_egui::egui::{
     Align, Align2, Color32, Context, CursorIcon, Frame, Id, LayerId, Layout, Order, Rect, Sense, Ui, vec2,
 };

@@ -3,9 +3,10 @@
 mod controls;
 
 use super::Shop;
-use super::catalogue::{self, figures, mass};
+use super::catalogue::{self, figures};
 use crate::interface::theme::{self, DIM, GAP, INK, MARGIN, SKY, caption, text};
 use crate::interface::widgets::{self, Button, row};
+use crate::interface::words::mass;
 use crate::interface::{tabs, words};
 use bevy_egui::egui::{Align2, Context, Ui, vec2};
 use controls::{Form, Scale};
