@@ -209,3 +209,13 @@ fn a_repaired_plan_is_exported_without_the_step_that_failed() {
     assert_eq!(flight["verdict"], "done");
     assert_near(flight["delta_v_used_m_s"].as_f64().unwrap(), 5.0, 1e-3);
 }
+
+#[test]
+fn an_export_says_so_if_a_step_was_cut_short() {
+    let folder = folder_with(SCOUT);
+    std::fs::write(folder.path().join("stop.toml"), "[[craft]]\nname = \"Scout\"\nplan = [{ do = \"wait\" }]").unwrap();
+    worldline(folder.path(), "run my.toml --until 600s --save my.save");
+    let notes = |arguments: &str| String::from_utf8(worldline(folder.path(), arguments).stderr).unwrap();
+    assert!(notes("export my.save --change stop.toml --to again.toml").contains("will fly differently"));
+    assert_eq!(notes("export my.save --to again.toml"), "");
+}

@@ -71,7 +71,9 @@ impl Command {
             Self::Branches(command) => command.run(setup),
             Self::Export { opening, to } => {
                 if let left_out @ 1.. = opening.open(setup)?.export(&to)? {
-                    eprintln!("note: {left_out} orders given by hand are left out; a scenario holds only plans");
+                    eprintln!(
+                        "note: the export will fly differently: a scenario cannot hold orders given by hand, or ones that cut a step short ({left_out} of them)"
+                    );
                 }
                 Ok(Outcome::Done)
             }

@@ -1,6 +1,6 @@
 //! Writing the present branch out as a scenario: its craft, its launches and their plans as they now stand.
 
-use crate::{Craft, CraftId, Order, Simulation, Start};
+use crate::{Craft, CraftId, Order, Recorded, Simulation, Start};
 use std::collections::BTreeMap;
 use std::path::Path;
 use worldline_input::{Problem, Problems, write_whole};
@@ -52,7 +52,15 @@ impl Simulation {
                 Order::AddStep(_) | Order::Replan(_) | Order::Schedule(_) | Order::Rename(_) | Order::Remove
             )
         };
-        Ok(last.orders().iter().filter(|recorded| !is_planning(&recorded.order)).count())
+        // A plan cannot say that one step cuts another short.
+        let interrupts = |recorded: &Recorded| {
+            let Order::Replan(steps) = &recorded.order else { return false };
+            last.replayed_to(recorded.time).pilot(recorded.craft).is_some_and(|pilot| {
+                let present = pilot.plan().len() - pilot.remaining().len();
+                pilot.standing(present) == Standing::UnderWay && steps.first() != pilot.remaining().first()
+            })
+        };
+        Ok(last.orders().iter().filter(|recorded| !is_planning(&recorded.order) || interrupts(recorded)).count())
     }
 }
 
