@@ -132,7 +132,11 @@ fn export(simulation: &Simulation, folders: &Folders) -> Result<String, String> 
     let mut files = (1..).map(|number| folder.join(format!("{}-{number}.toml", words::day(simulation.start()))));
     let file = files.find(|file| !file.exists()).unwrap_or_default();
     let left_out = simulation.export(&file).map_err(|problems| problems.to_string())?;
-    Ok(format!("Written to {}{}", file.display(), if left_out > 0 { ", without what was flown by hand" } else { "" }))
+    Ok(format!(
+        "Written to {}{}",
+        file.display(),
+        if left_out > 0 { ", without what was flown by hand or cut short" } else { "" }
+    ))
 }
 
 /// Flies on towards where the playhead was dropped, and stops early for a failure.
