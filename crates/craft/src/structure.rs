@@ -26,6 +26,8 @@ pub struct Structure {
     pub(crate) dry: Moments,
     /// Of its reaction wheels about each axis: those that need no charge, and all of them.
     pub(crate) torque: [f64; 2],
+    /// In joules.
+    pub(crate) battery_capacity: f64,
     pub has_command: bool,
     /// That of its weakest part.
     pub crash_speed: f64,
@@ -92,6 +94,7 @@ impl Structure {
             plumbing: Plumbing::new(&parts, &sets),
             dry: parts.iter().map(Moments::of_shell).sum(),
             torque: [torque(|part| part.electrics.draw == 0.0), torque(|_| true)],
+            battery_capacity: parts.iter().fold(0.0, |total, part| total + part.electrics.capacity),
             has_command: parts.iter().any(|part| part.command),
             crash_speed: parts.iter().map(|part| part.crash_speed).fold(f64::INFINITY, f64::min),
             envelope: bounds_of(feet.chain(bounds)),
@@ -200,11 +203,6 @@ impl Structure {
     pub fn digest(&self) -> u64 {
         let text = || serde_json::to_vec(&self.parts).expect("parts are plain data");
         *self.digest.get_or_init(|| xxhash_rust::xxh3::xxh3_64(&text()))
-    }
-
-    /// The stages from `first` on that have a part here.
-    pub fn stages_from(&self, first: usize) -> impl Iterator<Item = usize> {
-        self.stages.range(first..).map(|(&stage, _)| stage)
     }
 
     /// What `stage` leaves, the root's piece first; nothing if it cuts no joint.

@@ -222,6 +222,11 @@ impl Craft {
         self.vehicle.structure().has_command && !self.is_gone()
     }
 
+    /// Lets it fly on from wherever its rest or its coast has it at this tick.
+    pub(crate) fn set_flying(&mut self, system: &System, tick: Instant) {
+        self.motion = Motion::Flying(Flight::of(&self.situation(system, tick)));
+    }
+
     /// Whether it is in one long step of a gentle burn.
     pub fn is_cruising(&self) -> bool {
         matches!(self.motion, Motion::Coasting(Coast { cruise: Some(_), .. }))

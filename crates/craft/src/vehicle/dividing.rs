@@ -1,6 +1,6 @@
 //! Coming apart, by design or by accident. Each piece takes its share of what the whole held.
 
-use super::{Condition, Stores, Vehicle, power};
+use super::{Condition, Stores, Vehicle};
 use crate::structure::Piece;
 use crate::{Pool, Structure};
 use std::sync::Arc;
@@ -66,7 +66,7 @@ impl Vehicle {
         let batteries = parts.iter().filter(|part| part.electrics.capacity > 0.0);
         let charge = batteries.map(|part| {
             let (old, _) = source(part.number);
-            part.electrics.capacity * old.charge() / power::capacity(&old.structure)
+            part.electrics.capacity * old.charge() / old.battery_capacity()
         });
         let cabins = parts.iter().filter(|part| part.has_cabin()).filter_map(|part| {
             let (old, index) = source(part.number);

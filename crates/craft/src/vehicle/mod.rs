@@ -106,7 +106,7 @@ impl Vehicle {
             amounts: structure.pools().iter().map(|pool| pool.load).collect(),
             conditions: conditions(&structure, 0),
             next_stage: 0,
-            charge: power::capacity(&structure),
+            charge: structure.battery_capacity,
             brakes: false,
             cabins: crewed.map(|part| (part.number, Cabin { crew: part.crew, samples: Vec::new() })).collect(),
         };

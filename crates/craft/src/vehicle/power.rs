@@ -1,14 +1,10 @@
 //! Charge, and what gives and takes it. Docked craft share theirs.
 
 use super::Vehicle;
-use crate::{Device, Part, Structure};
+use crate::{Device, Part};
 
 /// The share of the batteries that engines leave for everything else.
 const RESERVE: f64 = 0.1;
-
-pub(super) fn capacity(structure: &Structure) -> f64 {
-    structure.parts().iter().fold(0.0, |total, part| total + part.electrics.capacity)
-}
 
 impl Vehicle {
     /// In joules.
@@ -21,7 +17,7 @@ impl Vehicle {
     }
 
     pub fn battery_capacity(&self) -> f64 {
-        self.over_sets(|part, _| part.electrics.capacity)
+        self.structure.battery_capacity
     }
 
     pub fn set_charge(&mut self, charge: f64) {

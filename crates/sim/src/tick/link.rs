@@ -1,7 +1,6 @@
 //! Merging and splitting physics worlds.
 
 use super::Group;
-use crate::craft::{Flight, Motion};
 use crate::proximity::{self, Link, MERGE, SPLIT, clearance};
 use crate::{Craft, Status, What};
 use worldline_flight::contact::Solid;
@@ -66,7 +65,7 @@ impl Group<'_> {
         for index in unpropped {
             let craft = &mut self.craft[index];
             if craft.journal.propped && craft.status() == Status::Resting {
-                craft.motion = Motion::Flying(Flight::of(&craft.situation(system, now)));
+                craft.set_flying(system, now);
             }
         }
     }

@@ -96,7 +96,7 @@ impl Tick<'_, '_> {
             craft.journal.burnt.seconds = TICK_SECONDS;
             craft.journal.burn = craft.journal.burn.map(|delta_v| delta_v + burnt.delta_v);
         }
-        craft.motion = Motion::Flying(Flight::of(&craft.situation(self.space.system, self.now)));
+        craft.set_flying(self.space.system, self.now);
     }
 
     fn note_soi(&mut self, time: Instant, craft: &Craft, from: BodyId) {

@@ -38,7 +38,7 @@ impl Tick<'_, '_> {
         });
         refusal?;
         if craft.status() == Status::Resting && !craft.is_clamped() && parts == "brakes" {
-            craft.motion = Motion::Flying(Flight::of(&craft.situation(self.space.system, self.now)));
+            craft.set_flying(self.space.system, self.now);
         }
         Ok(released)
     }
